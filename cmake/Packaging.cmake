@@ -1,0 +1,1 @@
+# Installation and the CPack package.

@@ -1,0 +1,32 @@
+// The choices that a user makes about the water and its solver.
+#pragma once
+
+typedef enum Quality { QUALITY_FAST, QUALITY_ACCURATE } Quality;
+typedef enum Solver { SOLVER_DFSPH, SOLVER_PBF, SOLVER_EOS } Solver;
+typedef enum Backend { BACKEND_AUTO, BACKEND_CPU, BACKEND_CUDA } Backend;
+
+typedef enum KernelKind {
+    KERNEL_BY_QUALITY, // cubic at `fast`, Wendland at `accurate`
+    KERNEL_CUBIC,
+    KERNEL_WENDLAND,
+    KERNEL_SPIKY, // poly6 for density, with the spiky gradient
+} KernelKind;
+
+typedef struct FluidSettings {
+    Quality quality;
+    Solver solver;
+    KernelKind kernel;
+    Backend backend;
+    float gravity;       // m/s², downward in the world
+    float viscosity;     // kinematic, m²/s
+    float tension;       // N/m
+    float wall_friction; // 0 is free slip, 1 no slip
+} FluidSettings;
+
+// Water at 20 °C on Earth.
+static inline FluidSettings fluid_settings_default(void)
+{
+    FluidSettings settings = {QUALITY_FAST, SOLVER_DFSPH, KERNEL_BY_QUALITY, BACKEND_AUTO,
+                              9.81f,        1e-6f,        0.0728f,           0};
+    return settings;
+}

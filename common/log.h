@@ -1,0 +1,7 @@
+// One line an event, on standard error. Safe from any thread. Control characters in the text
+// become '?', so that nothing a user typed can forge a line or drive the terminal.
+#pragma once
+
+void log_info(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void log_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void log_error(const char *format, ...) __attribute__((format(printf, 1, 2)));

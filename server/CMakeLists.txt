@@ -1,0 +1,9 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+add_subdirectory(container)
+add_subdirectory(motion)
+add_subdirectory(fluid)
+add_subdirectory(surface)
+add_subdirectory(engine)
+add_subdirectory(sim)
+add_subdirectory(net)

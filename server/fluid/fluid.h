@@ -1,0 +1,102 @@
+// Incompressible water in a moving container. SI units, container frame.
+#pragma once
+
+#include "common/droplet.h"
+#include "common/fluid_settings.h"
+#include "common/pose.h"
+#include "server/container/container.h"
+#include "server/fluid/cells.h"
+
+#define WATER_DENSITY 1000.0f // kg/m³
+
+enum { FLUID_MAX_PARTICLES = 30000000 };
+
+typedef struct Fluid Fluid;
+
+typedef struct FluidConfig {
+    FluidSettings settings;
+    float spacing; // rest distance between particles, m: each stands for its cube of water
+    double volume; // of the water, m³, which lies level in the bottom of the container...
+    Vec3 block;    // ...unless this is not zero: the size of a block in the low corner, m
+    Vec3 pivot;    // centre of rotation and of torque
+} FluidConfig;
+
+// How the container moves during one step, in its own axes at the start of that step.
+typedef struct FrameMotion {
+    Vec3 gravity; // the world's gravity less the pivot's mean acceleration, m/s²
+    Vec3 spin;    // mean angular velocity about the pivot, rad/s
+} FrameMotion;
+
+typedef struct StepStats {
+    Vec3 force, torque; // of the water on the container, N and N m
+    float compression;  // mean of max(ρ/ρ₀ - 1, 0), from the positions at the step's start
+    int divergence_iterations, density_iterations;
+} StepStats;
+
+// Speeds are relative to the container.
+typedef struct FluidMeasures {
+    Vec3 centre_of_mass;
+    float rms_speed, max_speed;
+    double kinetic_energy;   // J
+    double potential_energy; // J, with heights from the container's lowest point
+    float front_x;           // how far the bulk of the water reaches along x
+    int escaped;             // particles outside the container or not finite
+} FluidMeasures;
+
+// The particles where the back end keeps them. Valid until the next step.
+typedef struct FluidView {
+    bool on_gpu; // the pointers are the device's, and their work is on the default stream
+    int count;
+    float spacing;
+    const Vec4 *positions; // w is 1 in the bulk, and 0 for spray, which fluid_droplets gives
+    Cells cells;
+} FluidView;
+
+typedef struct FluidParticle {
+    Vec3 position, velocity;
+    float pressure; // Pa
+} FluidParticle;
+
+// Wall-clock seconds spent in each part of the step so far.
+typedef struct FluidProfile {
+    double sort, search, divergence, density, advect, splash;
+} FluidProfile;
+
+// Turns BACKEND_AUTO into the back end that will run these settings, and writes one line about
+// the choice into `reason`. Returns false, with the cause there, if the one asked for cannot run.
+bool fluid_choose_backend(FluidSettings *settings, Error *reason);
+
+// How far particles act on each other, m. No obstacle may be thinner.
+float fluid_support_radius(const FluidSettings *settings, float spacing);
+
+// The water starts at rest. Borrows `container`, which must outlive the fluid. Uses as many
+// threads as OpenMP offers the calling thread. On failure fills `error` and returns NULL.
+Fluid *fluid_create(const FluidConfig *config, const Container *container, Error *error);
+void fluid_destroy(Fluid *fluid);
+
+// The longest that the next step may be, s.
+float fluid_step_limit(const Fluid *fluid);
+
+// Fails only when the GPU does.
+bool fluid_step(Fluid *fluid, const FrameMotion *motion, float dt, StepStats *stats, Error *error);
+
+FluidView fluid_view(const Fluid *fluid);
+FluidProfile fluid_profile(const Fluid *fluid);
+
+// The water's volume: that of the particles, within half of one of what was asked for. m³.
+double fluid_volume(const Fluid *fluid);
+
+// A GPU failure in one of the readings below gives zeros, and fails the next step.
+FluidMeasures fluid_measure(Fluid *fluid);
+
+// The height of the surface over (x, z), from the container's lowest point; 0 where it is dry. m.
+float fluid_height_at(Fluid *fluid, float x, float z);
+
+// Pa above that of the air; 0 out of the water.
+float fluid_pressure_at(Fluid *fluid, Vec3 point);
+
+// Writes up to `capacity` drops, bubbles and bits of foam, and returns how many.
+int fluid_droplets(Fluid *fluid, Droplet *droplets, int capacity);
+
+// Writes every particle: fluid_view gives their number.
+void fluid_read_particles(Fluid *fluid, FluidParticle *particles);
