@@ -1,0 +1,46 @@
+// What to simulate: the flags that slosh-server, slosh-sim and slosh-client share.
+#pragma once
+
+#include "common/fluid_settings.h"
+#include "common/options.h"
+
+enum { SCENE_MAX_PARTICLES = 30000000 };
+
+typedef enum Units { UNITS_UNSTATED, UNITS_M, UNITS_CM, UNITS_MM, UNITS_IN } Units;
+typedef enum SceneUp { SCENE_UP_Y, SCENE_UP_Z } SceneUp;
+typedef enum SceneInterior { SCENE_INTERIOR_SOLID, SCENE_INTERIOR_CAVITY } SceneInterior;
+
+// How much water there is. The last of these that is not zero counts.
+typedef struct WaterAmount {
+    float fill;  // fraction of the container's volume
+    float depth; // m
+    float litres;
+    Vec3 block; // the size of a block in the low corner, m
+} WaterAmount;
+
+// Its texts are borrowed.
+typedef struct Scene {
+    const char *container; // a built-in shape or a file
+    float size;            // of the longest side, m; 0 leaves it as it is
+    Units units;
+    SceneUp up;
+    SceneInterior interior;
+    OptionTexts obstacles;
+
+    WaterAmount water;
+    int particles; // with `spacing` also 0, the program chooses
+    float spacing; // m
+    FluidSettings fluid;
+
+    const char *motion; // a script or a file
+    Vec3 pivot;         // not finite for the centre of the bounding box
+
+    int surface_cells;
+    double rate; // frames a simulated second
+    int threads; // 0 for as many as the process may use
+} Scene;
+
+Scene scene_default(void);
+
+// The flags that set `scene`, with their environment variables.
+OptionTable scene_options(Scene *scene);
