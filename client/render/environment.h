@@ -1,0 +1,15 @@
+// The light that surrounds the scene, as a latitude-longitude HDR picture. Needs no GL context.
+#pragma once
+
+#include "common/error.h"
+#include "common/vec3.h"
+
+// Row 0 looks straight up. Column 0 looks along -z, and a quarter of the way across is +x.
+typedef struct Environment {
+    Vec3 *pixels; // linear RGB radiance
+    int width, height;
+} Environment;
+
+// Reads a Radiance .hdr file, or the built-in map when `path` is NULL.
+bool environment_load(Environment *environment, const char *path, Error *error);
+void environment_free(Environment *environment);
