@@ -1,0 +1,111 @@
+// A scene in motion: container, motion, fluid, surface and encoder, advanced a frame at a time.
+// Engines share nothing, so one may be created on one thread while another runs on a second.
+// Each is used by one thread at a time.
+#pragma once
+
+#include <stdint.h>
+
+#include "common/scene.h"
+#include "server/fluid/fluid.h"
+
+typedef struct Engine Engine;
+
+typedef struct EngineBytes {
+    const uint8_t *data;
+    size_t size;
+} EngineBytes;
+
+// Receives each encoded frame, in order, with the tag of its request. The bytes last for the call.
+// On a GPU it runs on the encoder's thread, while the next frame is simulated.
+typedef void FrameSink(void *context, EngineBytes frame, uint64_t tag);
+
+typedef struct EngineConfig {
+    Scene scene; // its texts must outlive the engine
+    // A live engine chooses, unless the scene says, the most particles that hold real time.
+    bool live;
+    FrameSink *sink; // NULL leaves out the surface and the encoder
+    void *context;
+} EngineConfig;
+
+typedef struct FrameRequest {
+    double speed; // the frame spans speed / rate simulated seconds; 0 shows the water as it is
+    bool hurried; // short of time: evaluate the surface's field on alternate frames only
+    uint64_t tag;
+} FrameRequest;
+
+typedef enum FrameOutcome {
+    FRAME_DONE,
+    FRAME_DIVERGED, // the water is no longer finite, and nothing was sent: reset it
+    FRAME_FAILED,   // the GPU or memory failed
+} FrameOutcome;
+
+// The latest frame. Means are over its steps, and vectors are in the container's axes.
+typedef struct EngineState {
+    double time; // simulated s; a reset does not turn it back
+    Pose pose;
+    Vec3 force, torque;
+    float compression;
+} EngineState;
+
+// What only engine_refill changes.
+typedef struct EngineInfo {
+    Backend backend;
+    int threads, particles;
+    float spacing;                         // m
+    double container_volume, water_volume; // m³
+    Vec3 pivot;
+} EngineInfo;
+
+// Sums since the engine was created. Times are wall-clock seconds.
+typedef struct EngineTotals {
+    int64_t frames, steps, divergence_iterations, density_iterations, frame_bytes;
+    double compression; // of each step's mean
+    double setup_seconds, solver_seconds, surface_seconds, encode_seconds;
+} EngineTotals;
+
+// Finds what is wrong with the scene's flags, such as "box:1x2", without opening any file.
+// A failure here deserves EXIT_BAD_FLAGS.
+bool engine_check_scene(const Scene *scene, Error *error);
+
+// Logs the back end and what was loaded. On failure fills `error` and returns NULL.
+Engine *engine_create(const EngineConfig *config, Error *error);
+void engine_destroy(Engine *engine);
+
+// Simulates one frame and hands it to the sink. Fills `error` unless the frame is done.
+FrameOutcome engine_advance(Engine *engine, const FrameRequest *request, Error *error);
+
+// Waits until the sink has had every frame so far. Fails if one could not be encoded.
+bool engine_flush(Engine *engine, Error *error);
+
+// Makes the container follow a hand, and ends any scripted motion.
+void engine_set_target(Engine *engine, Pose target);
+
+// Starts a scripted motion, written as for --motion.
+bool engine_set_motion(Engine *engine, const char *motion, Error *error);
+
+void engine_set_gravity(Engine *engine, float gravity);
+
+// Still water, and the container at rest at the origin with no script.
+// If this or engine_refill fails, the engine goes on as it was.
+bool engine_reset(Engine *engine, Error *error);
+
+// A reset with another fraction of the volume filled. Unless the scene gave a spacing, the number
+// of particles stays, and so does the cost. The container's message changes.
+bool engine_refill(Engine *engine, float fill, Error *error);
+
+// What a viewer needs before the first frame. Valid until engine_refill; empty with no sink.
+EngineBytes engine_container_message(const Engine *engine);
+
+// The scene as it stands: with the back end and the particle count that were chosen, and the
+// present gravity and fill. Change its container to create a successor with no new calibration.
+Scene engine_scene(const Engine *engine);
+
+EngineInfo engine_info(const Engine *engine);
+EngineState engine_state(const Engine *engine);
+
+// Flush first for the encoder's share to be complete.
+EngineTotals engine_totals(Engine *engine);
+
+// For measurements. The fluid is replaced by a reset.
+Fluid *engine_fluid(Engine *engine);
+const Container *engine_container(const Engine *engine);
