@@ -1,13 +1,62 @@
 // The vessel that holds the water: constant once built. SI units, Y up, its own coordinates.
+//
+// It comes in two steps, because the particles' spacing depends on the volume, and the distance
+// field on the spacing:  shape_load -> shape_volume -> spacing -> container_create.
+// Every function may run on any thread, with as many OpenMP threads as that one is offered.
 #pragma once
 
 #include "common/distance_field.h"
 #include "common/mesh.h"
+#include "common/scene.h"
+
+enum {
+    CONTAINER_CELLS = 128,         // along the longest side, at the least
+    CONTAINER_MAX_NODES = 1 << 26, // the field stops getting finer at 256 MB
+    CONTAINER_LEVELS = 512,
+};
+
+// What the user asked for, read and measured, at no particular resolution.
+typedef struct Shape Shape;
 
 typedef struct Container {
     // Distance to the nearest wall or obstacle, positive where water may be. The grid reaches at
-    // least four cells past the bounds, and values are true distances on both sides of a wall.
+    // least four cells and three spacings past the bounds, and values are true distances on both
+    // sides of a wall.
     DistanceField field;
     Vec3 low, high; // bounds of the space that water may fill
     double volume;  // of that space, m³
+
+    Mesh mesh; // for viewers: the walls, or the whole vessel around a cavity, and the obstacles
+    // Only around a cavity, else its values are NULL: positive in the vessel's own material.
+    DistanceField vessel;
+
+    double volume_below[CONTAINER_LEVELS + 1]; // at even heights from low.y to high.y
 } Container;
+
+// Whether `name` is bunny, box, sphere or cylinder, with or without dimensions, and so no file.
+bool shape_is_built_in(const char *name);
+
+// Finds what is wrong with the scene's container flags, such as "box:1x2", and opens no file.
+bool shape_check(const Scene *scene, Error *error);
+
+// Reads the scene's container, size, units, up, interior and obstacles, and logs what it found.
+// Never hangs. On failure fills `error` and returns NULL.
+Shape *shape_load(const Scene *scene, Error *error);
+void shape_destroy(Shape *shape);
+
+// The volume that water may fill up to `depth` above the lowest point, m³; INFINITY gives all of
+// it. Obstacles count as they are drawn: a container that thickens one holds a little less.
+double shape_volume(const Shape *shape, float depth);
+void shape_bounds(const Shape *shape, Vec3 *low, Vec3 *high);
+
+// Builds a field whose cells are no larger than `spacing`, within CONTAINER_MAX_NODES. An obstacle
+// thinner than `least_thickness` grows to it, with a warning. The result borrows nothing.
+// On failure fills `error` and returns NULL.
+Container *container_create(const Shape *shape, float spacing, float least_thickness, Error *error);
+void container_destroy(Container *container);
+
+// As shape_volume, with the obstacles as thick as the water finds them.
+double container_volume(const Container *container, float depth);
+
+// Logs the size, capacity, water and spacing, and warns of passages too narrow for the particles.
+void container_report(const Container *container, double water_volume, float spacing);

@@ -1,0 +1,40 @@
+// Moves the container, by a script or after a hand, and tells the solver what the water feels.
+#pragma once
+
+#include "common/script.h"
+#include "server/fluid/fluid.h"
+
+// How something moves in the world's axes.
+typedef struct Body {
+    Placement placement;
+    double velocity[3]; // m/s
+    double spin[3];     // rad/s
+} Body;
+
+// Plain data that owns nothing. Only the functions below read or write its fields.
+typedef struct Motion {
+    ScriptScale scale;
+    const Script *script; // NULL while a hand leads
+    double time;          // since the script began, s
+    Body container;
+    Body follower;    // the container as the hand leads it, or its offset from the script
+    Placement target; // where the follower is wanted
+    Placement aim;    // the target, with the steps between messages smoothed away
+} Motion;
+
+// Starts on `script`, which is then followed exactly, at its first pose and velocity. With NULL
+// the container rests at the origin. A script is borrowed for as long as it plays.
+Motion motion_start(ScriptScale scale, const Script *script);
+
+// Starts another script from its beginning. The container glides onto it from where it is.
+void motion_play(Motion *motion, const Script *script);
+
+// Ends any script, and leads the container to `target`, which must be finite, on a critically
+// damped spring with capped acceleration.
+void motion_follow(Motion *motion, Pose target);
+
+// Advances by `dt` > 0 seconds. `gravity` is the world's, downward, m/s².
+FrameMotion motion_step(Motion *motion, double dt, float gravity);
+
+// Where the container is at the end of the last step.
+Pose motion_pose(const Motion *motion);
