@@ -1,0 +1,58 @@
+"""The solvers and kernels side by side, and the GPU beside the CPU."""
+
+import itertools
+
+from report import Figure, Result, root_mean_square
+from simulator import Simulator, each
+
+
+def methods(simulator: Simulator) -> Result:
+    """Cost and compression in the dam break, and jitter at rest. Run it alone: it is timed."""
+    table = [
+        "| solver | kernel | wall time, s | cost | mean compression | RMS speed at rest, m/s |",
+        "|---|---|---|---|---|---|",
+    ]
+    figures, first_cost = [], None
+    for solver, kernel in itertools.product(
+        ("dfsph", "pbf", "eos"), ("cubic", "wendland", "spiky")
+    ):
+        method = {"solver": solver, "kernel": kernel, "backend": "cpu"}
+        dam = simulator.run(
+            False, container="box:1.6x1.0x0.6", block="0.6x0.6x0.6", duration=2, **method
+        )
+        still = simulator.run(False, container="box:1x0.9x0.5", depth=0.6, duration=5, **method)
+        cost, compression = dam.summary["solver_wall_s"], dam.summary["mean_compression"]
+        first_cost = first_cost or cost
+        table.append(
+            f"| {solver} | {kernel} | {cost:.2f} | {cost / first_cost:.1f}× | {compression:.3%} "
+            f"| {still.between('rms_speed', 4).mean():.4f} |"
+        )
+        escaped = dam.summary["escaped"] + still.summary["escaped"]
+        figures.append(Figure(f"{solver}, {kernel}: escaped", escaped, high=0))
+    return Result(figures, table=table)
+
+
+def backends(simulator: Simulator) -> Result:
+    """The same swaying tank on both back ends, at both qualities."""
+
+    def compare(quality: str) -> list[Figure]:
+        cpu, gpu = each(
+            lambda backend: simulator.run(
+                container="box:1.73x1.15x0.2",
+                depth=0.6,
+                motion="sway:0.032,1.3",
+                probe="0.05,0.1",
+                duration=5,
+                quality=quality,
+                backend=backend,
+            ),
+            ("cpu", "cuda"),
+        )
+        force = root_mean_square(gpu["force_x"] - cpu["force_x"]) / root_mean_square(cpu["force_x"])
+        height = root_mean_square(gpu["height_1"] - cpu["height_1"]) / cpu.summary["spacing_m"]
+        return [
+            Figure(f"{quality}: RMS difference in sideways force", 100 * force, "%", high=5),
+            Figure(f"{quality}: RMS difference in wave height", height, "spacings", high=0.25),
+        ]
+
+    return Result([figure for pair in each(compare, ("fast", "accurate")) for figure in pair])
