@@ -1,0 +1,118 @@
+#include "server/fluid/calibrate.h"
+
+#include "server/fluid/fluid.h"
+#include "server/fluid/physics/density.h"
+
+// In spacings. Few neighbours lock under pressure like a soft solid, which shortens and damps a
+// wave, so `accurate` pays for about three times as many.
+#define FAST_SUPPORT 2.0f
+#define ACCURATE_SUPPORT 2.8f
+
+// Disordered water has stiffer modes than the lattice, and Chebyshev's method diverges on any
+// that it was not told of.
+#define DISORDER_MARGIN (model->tune[9])
+
+// Of water on ordinary glass, about 30°.
+#define CONTACT_ANGLE_COSINE 0.87f
+
+// Every lattice point that any kernel reaches, the origin too.
+enum { REACH = 3, SIDE = 2 * REACH + 1, LATTICE_POINTS = SIDE * SIDE * SIDE };
+
+static Vec3 lattice_point(int k)
+{
+    int x = k % SIDE, y = k / SIDE % SIDE, z = k / (SIDE * SIDE);
+    return vec3((float)(x - REACH), (float)(y - REACH), (float)(z - REACH));
+}
+
+static PairTerms lattice_pair(const Kernel *kernel, float spacing, int k)
+{
+    return kernel_pair(kernel, vec3_scale(lattice_point(k), spacing));
+}
+
+Kernel calibrate_kernel(const FluidSettings *settings, float spacing)
+{
+    bool accurate = settings->quality == QUALITY_ACCURATE;
+    float support = accurate ? ACCURATE_SUPPORT : FAST_SUPPORT;
+    extern float atof_env(const char *, float);
+    support = atof_env("SUPPORT", support);
+    Kernel kernel = {settings->kernel, support * spacing, 1 / (support * spacing), 1, 1, 0};
+    if (kernel.kind == KERNEL_BY_QUALITY)
+        kernel.kind = accurate ? KERNEL_WENDLAND : KERNEL_CUBIC;
+
+    float density = 0;
+    for (int k = 0; k < LATTICE_POINTS; k++)
+        density += lattice_pair(&kernel, spacing, k).density;
+    kernel.value_scale = 1 / density;
+    kernel.slope_scale = kernel.value_scale / support;
+    for (int k = 0; k < 256; k++)
+        kernel.steepest = max_f(kernel.steepest, kernel_shape(kernel.kind, (float)k / 256).slope);
+    kernel.steepest *= 1.01f * kernel.slope_scale;
+    return kernel;
+}
+
+float calibrate_missing_density(const Kernel *kernel, float spacing, int layer)
+{
+    float missing = 0;
+    for (int k = 0; k < LATTICE_POINTS; k++)
+        if (lattice_point(k).y > (float)layer)
+            missing += lattice_pair(kernel, spacing, k).density;
+    return missing;
+}
+
+// The pressure matrix's largest eigenvalue on the lattice, that of some plane wave.
+static float stiffest_wave(const Model *model)
+{
+    float stiffest = 0;
+    for (int n = 1; n < 32; n++) {
+        float wave_number = PI_F * (float)n / 32, response = 0;
+        for (int k = 0; k < LATTICE_POINTS; k++)
+            response += lattice_pair(&model->kernel, model->spacing, k).gradient.x *
+                        sinf(wave_number * lattice_point(k).x);
+        stiffest = max_f(stiffest, response * response);
+    }
+    return stiffest;
+}
+
+// The tension of a flat surface whose stress is one, in spacings.
+static float flat_surface_tension(const Model *model)
+{
+    float tension = 0;
+    for (int layer = 0; layer < REACH; layer++) {
+        float colour = 0, stretch = 0;
+        for (int k = 0; k < LATTICE_POINTS; k++) {
+            if (lattice_point(k).y > (float)layer)
+                continue;
+            Vec3 gradient = lattice_pair(&model->kernel, model->spacing, k).gradient;
+            colour -= gradient.y;
+            stretch += gradient.x * lattice_point(k).x;
+        }
+        tension += max_f(colour - SURFACE_THRESHOLD, 0) * stretch;
+    }
+    return tension;
+}
+
+void calibrate_model(Model *model, const FluidSettings *settings)
+{
+    const Kernel *kernel = &model->kernel;
+    float spacing = model->spacing, squares = 0, spread = 0, wetting = 0;
+    model->rest_coupling = 0;
+    for (int k = 0; k < LATTICE_POINTS; k++) {
+        float coupling = lattice_pair(kernel, spacing, k).coupling;
+        model->rest_coupling += coupling;
+        squares += coupling * coupling;
+        spread += coupling * lattice_point(k).x * lattice_point(k).x;
+    }
+    for (int layer = 0; layer < REACH; layer++)
+        wetting += calibrate_missing_density(kernel, spacing, layer);
+
+    model->rest_neighbors = (int)(4 * PI_F / 3 * powf(kernel->support / spacing, 3));
+    model->self_density = kernel_pair(kernel, vec3(0, 0, 0)).density;
+    model->stiffest_mode = DISORDER_MARGIN * stiffest_wave(model) / squares;
+    model->laplacian = 2 / (spread * spacing * spacing);
+
+    // Wetting the glass releases σ cos θ for each unit of area, and the walls' density, summed over
+    // particles, measures that area.
+    float capillary = settings->tension / (WATER_DENSITY * spacing * spacing);
+    model->tension = capillary / flat_surface_tension(model);
+    model->adhesion = capillary * CONTACT_ANGLE_COSINE / wetting;
+}

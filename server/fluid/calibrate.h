@@ -1,0 +1,12 @@
+// Fits the kernel and the forces to the particle spacing, by summing over a cubic lattice.
+#pragma once
+
+#include "server/fluid/physics/model.h"
+
+Kernel calibrate_kernel(const FluidSettings *settings, float spacing);
+
+// Fills in the constants that follow from the model's kernel, spacing and wall profile.
+void calibrate_model(Model *model, const FluidSettings *settings);
+
+// The density that layer `layer` of a half-space of particles lacks; 0 is the outermost.
+float calibrate_missing_density(const Kernel *kernel, float spacing, int layer);

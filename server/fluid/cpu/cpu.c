@@ -1,0 +1,155 @@
+// The CPU back end: its memory, and the choice of instruction set.
+
+#include "server/fluid/cpu/cpu.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// With fewer particles than this each, threads spend longer at barriers than at work.
+enum { MIN_PARTICLES_PER_THREAD = 400 };
+
+typedef struct InstructionSet {
+    const char *name;
+    bool usable;
+    void (*run)(Cpu *cpu, bool with_step);
+} InstructionSet;
+
+// The best that the processor has, unless SLOSH_ISA names another to compare it with.
+static bool choose_instruction_set(Cpu *cpu, Error *error)
+{
+    const InstructionSet sets[] = {
+#ifdef __x86_64__
+        {"avx512",
+         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
+             __builtin_cpu_supports("avx512bw"),
+         cpu_run_avx512},
+        {"avx2",
+         __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+             __builtin_cpu_supports("bmi2"),
+         cpu_run_avx2},
+#endif
+        {"portable", true, cpu_run_portable},
+    };
+    const char *wanted = getenv("SLOSH_ISA");
+    for (size_t k = 0; k < sizeof sets / sizeof *sets; k++) {
+        if (sets[k].usable && (!wanted || !*wanted || strcmp(wanted, sets[k].name) == 0)) {
+            cpu->run = sets[k].run;
+            return true;
+        }
+    }
+    return error_set(
+        error,
+        "SLOSH_ISA is '%s', which is not one of avx512, avx2 and portable that this processor has",
+        wanted);
+}
+
+static void place_arrays(Cpu *cpu, Arena *arena)
+{
+    World *world = &cpu->backend.world;
+    size_t count = (size_t)world->particles.count, groups = count / GROUP + 1;
+    particles_place(&world->particles, arena);
+    cpu->mailboxes = arena_take(arena, (size_t)cpu->threads, sizeof(Mailbox));
+    cpu->key = arena_take(arena, count, sizeof(int));
+    cpu->block_keys = arena_take(arena, count / SORT_BLOCK + 1, sizeof(KeyRange));
+    for (int axis = 0; axis < 3; axis++)
+        cpu->coordinates[axis] = arena_take(arena, count, sizeof(float));
+    cpu->groups = arena_take(arena, groups, sizeof(PairRows));
+    cpu->rows =
+        arena_take(arena, groups * (size_t)backend_pair_capacity(&world->model), sizeof(PairRow));
+}
+
+// One zeroed block. Rows are packed, so the pages of the spare room are never touched.
+static bool allocate(Cpu *cpu, Error *error)
+{
+    Arena arena = {0};
+    place_arrays(cpu, &arena);
+    size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    cpu->memory_size = arena.used;
+    cpu->memory = arena.used < installed ? mmap(NULL, arena.used, PROT_READ | PROT_WRITE,
+                                                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                                         : MAP_FAILED;
+    if (cpu->memory == MAP_FAILED)
+        return error_set(error,
+                         "%d particles need %.1f GB of memory, more than this machine has free",
+                         cpu->backend.world.particles.count, (double)arena.used * 1e-9);
+#ifdef MADV_HUGEPAGE
+    madvise(cpu->memory, arena.used, MADV_HUGEPAGE); // every pass streams through all of it
+#endif
+    arena = (Arena){cpu->memory, 0};
+    place_arrays(cpu, &arena);
+    return true;
+}
+
+static bool cpu_step(FluidBackend *backend, Totals *totals, Error *error)
+{
+    (void)error;
+    Cpu *cpu = (Cpu *)backend;
+    cpu->run(cpu, true);
+    for (int rank = 0; rank < cpu->threads; rank++) {
+        totals_merge(totals, &cpu->mailboxes[rank].totals);
+        cpu->mailboxes[rank].totals = (Totals){0}; // OpenMP may grant fewer threads next time
+    }
+    return true;
+}
+
+static void cpu_measure(FluidBackend *backend, Totals *totals)
+{
+#pragma omp parallel num_threads(((Cpu *)backend)->threads)
+    {
+        Totals part = {0};
+#pragma omp for nowait
+        for (int i = 0; i < backend->world.particles.count; i++)
+            measure_particle(&backend->world, i, &part);
+#pragma omp critical
+        totals_merge(totals, &part);
+    }
+}
+
+static void cpu_sample(FluidBackend *backend, const Vec3 *points, int count, Sample *samples)
+{
+    for (int k = 0; k < count; k++)
+        samples[k] = sample_water(&backend->world, points[k]);
+}
+
+static void cpu_read(FluidBackend *backend, void *to, const void *from, size_t bytes)
+{
+    (void)backend;
+    memcpy(to, from, bytes);
+}
+
+static void cpu_destroy(FluidBackend *backend)
+{
+    Cpu *cpu = (Cpu *)backend;
+    if (cpu->memory && cpu->memory != MAP_FAILED)
+        munmap(cpu->memory, cpu->memory_size);
+    free(cpu);
+}
+
+FluidBackend *cpu_backend_create(const World *world, const Vec4 *positions, Error *error)
+{
+    Cpu *cpu = calloc(1, sizeof *cpu);
+    if (!cpu) {
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    int count = world->particles.count;
+    cpu->backend = (FluidBackend){.world = *world,
+                                  .step = cpu_step,
+                                  .measure = cpu_measure,
+                                  .sample = cpu_sample,
+                                  .read = cpu_read,
+                                  .destroy = cpu_destroy};
+    cpu->threads = clamp_i(count / MIN_PARTICLES_PER_THREAD, 1, omp_get_max_threads());
+    cpu->pair_unit = world->model.kernel.steepest / INT16_MAX;
+    if (!choose_instruction_set(cpu, error) || !allocate(cpu, error)) {
+        cpu_destroy(&cpu->backend);
+        return NULL;
+    }
+    memcpy(cpu->backend.world.particles.next.position, positions,
+           (size_t)count * sizeof *positions);
+    cpu->run(cpu, false);
+    return &cpu->backend;
+}

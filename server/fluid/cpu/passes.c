@@ -1,0 +1,65 @@
+// A whole step on a team of threads. Compiled once for each instruction set, under the name that
+// CPU_RUN gives.
+
+#include <omp.h>
+
+#include "server/fluid/cpu/search.h"
+
+#define TEAMWORK static inline
+#define FOR_EACH_GROUP(team, first)                                                                \
+    for (int first = (team)->begin; (first) < (team)->end; (first) += GROUP)
+#define FOR_EACH_MEMBER(team, first, i)                                                            \
+    for (int i = (first), last = min_i((first) + GROUP, (team)->end); (i) < last; (i)++)
+
+#include "server/fluid/physics/solve.h"
+
+// Pressures that fade to nothing pass through subnormal numbers, which x86 handles very slowly.
+static unsigned flush_subnormals(void)
+{
+#if LANES > 4
+    unsigned mode = _mm_getcsr();
+    _mm_setcsr(mode | _MM_FLUSH_ZERO_ON);
+    return mode;
+#else
+    return 0;
+#endif
+}
+
+static void restore_subnormals(unsigned mode)
+{
+#if LANES > 4
+    _mm_setcsr(mode);
+#else
+    (void)mode;
+#endif
+}
+
+void CPU_RUN(Cpu *cpu, bool with_step)
+{
+#pragma omp parallel num_threads(cpu->threads)
+    {
+        // A private copy, which the compiler knows that no store to a particle can change.
+        const World world = cpu->backend.world;
+        Team team = {.cpu = cpu,
+                     .rank = omp_get_thread_num(),
+                     .size = omp_get_num_threads(),
+                     .lap_start = clock_seconds()};
+        unsigned mode = flush_subnormals();
+        if (with_step) {
+            Totals totals = {0};
+            team_share(&team, world.particles.count, GROUP);
+            solve_step(&team, &world, &totals);
+            cpu->mailboxes[team.rank].totals = totals;
+            team_sync(&team);
+        }
+        cpu_sort(&team);
+        team_lap(&team, PHASE_SORT);
+        team_share(&team, world.particles.count, GROUP);
+        // A loop of its own lets the table's cache misses overlap.
+        for (int i = team.begin; i < team.end; i++)
+            find_walls(&world, i);
+        find_neighbors(&team, &world);
+        team_lap(&team, PHASE_SEARCH);
+        restore_subnormals(mode);
+    }
+}

@@ -1,0 +1,226 @@
+// The neighbour search. One pass finds each particle's neighbours, caches their gradients, and sums
+// its density, so that the solves need no distance and no square root.
+#pragma once
+
+#include "server/fluid/cpu/sums.h"
+
+// Several times what water at rest has. The limits bound the work where water is crushed.
+enum { MAX_CANDIDATES = 1024 };
+
+// Where a packed vector goes depends on the test before it, and a processor may hold back loads
+// until it knows. So the loops below load and test a batch of vectors before they store any.
+enum { BATCH = 4, CANDIDATE_ROOM = MAX_CANDIDATES + 2 * BATCH * LANES };
+#define FOR_EACH_IN_BATCH(b, size) _Pragma("GCC unroll 4") for (int b = 0; (b) < (size); (b)++)
+
+// The particles that are near enough to some particle of one cell.
+typedef struct Candidates {
+    // From `centre`, so that |c|² - 2 p·c + |p|² loses no precision.
+    _Alignas(64) float x[CANDIDATE_ROOM];
+    float y[CANDIDATE_ROOM], z[CANDIDATE_ROOM];
+    float squared[CANDIDATE_ROOM];
+    uint32_t index[CANDIDATE_ROOM];
+    Vec3 centre;
+    int count;
+    int cell_end; // the first particle after the cell
+} Candidates;
+
+static inline Lanes beyond(Lanes offset, float half_width)
+{
+    return lanes_max(lanes_max(offset, -offset) - half_width, (Lanes){0});
+}
+
+// Keeps those of the 27 cells' particles that are within reach of the box around the cell's own:
+// about half.
+static inline void find_candidates(const Cpu *cpu, int i, Candidates *near)
+{
+    const World *world = &cpu->backend.world;
+    const Cells cells = world->particles.cells;
+    const float *const at[3] = {cpu->coordinates[0], cpu->coordinates[1], cpu->coordinates[2]};
+    float support = world->model.kernel.support;
+    Vec3 low = vec3(at[0][i], at[1][i], at[2][i]), high = low;
+    int key = cells_key(&cells, low), count = 0;
+    near->cell_end = cells.start[key + 1];
+    for (int j = cells.start[key]; j < near->cell_end; j++) {
+        low = vec3_min(low, vec3(at[0][j], at[1][j], at[2][j]));
+        high = vec3_max(high, vec3(at[0][j], at[1][j], at[2][j]));
+    }
+    Vec3 centre = vec3_lerp(low, high, 0.5f), half = vec3_sub(high, centre);
+    enum { RUN_BATCH = LANES == 16 ? 2 : 3 }; // about what three cells hold
+    for (int run = 0; run < 9; run++) {
+        const int *start = &cells.start[cells_run(&cells, key, run)];
+        for (int j = start[-1], end = start[2]; j < end && count < MAX_CANDIDATES;
+             j += RUN_BATCH * LANES) {
+            Lanes x[RUN_BATCH], y[RUN_BATCH], z[RUN_BATCH];
+            uint64_t in_run = (1ull << min_i(end - j, RUN_BATCH * LANES)) - 1;
+            unsigned kept[RUN_BATCH];
+            FOR_EACH_IN_BATCH(b, RUN_BATCH)
+            {
+                x[b] = lanes_load(at[0] + j + b * LANES) - centre.x;
+                y[b] = lanes_load(at[1] + j + b * LANES) - centre.y;
+                z[b] = lanes_load(at[2] + j + b * LANES) - centre.z;
+                Lanes dx = beyond(x[b], half.x), dy = beyond(y[b], half.y),
+                      dz = beyond(z[b], half.z);
+                kept[b] = lanes_below(dx * dx + dy * dy + dz * dz, support * support) &
+                          (unsigned)(in_run >> b * LANES);
+            }
+            FOR_EACH_IN_BATCH(b, RUN_BATCH)
+            {
+                lanes_pack(near->x + count, x[b], kept[b]);
+                lanes_pack(near->y + count, y[b], kept[b]);
+                lanes_pack(near->z + count, z[b], kept[b]);
+                lanes_pack(near->index + count,
+                           (Lanes)(lanes_count_from(j + b * LANES) * INDEX_SCALE), kept[b]);
+                count += __builtin_popcount(kept[b]);
+            }
+        }
+    }
+    for (int k = 0; k < count; k += LANES) {
+        Lanes x = lanes_load(near->x + k), y = lanes_load(near->y + k), z = lanes_load(near->z + k);
+        lanes_store(near->squared + k, x * x + y * y + z * z);
+    }
+    FOR_EACH_IN_BATCH(b, BATCH)
+    lanes_store(near->squared + count + b * LANES, (Lanes){0} + INFINITY);
+    near->centre = centre;
+    near->count = count;
+}
+
+// Lists particle i's neighbours and returns how many.
+static inline int list_neighbors(const Cpu *cpu, const Candidates *near, int i, uint32_t *list)
+{
+    float *const *at = cpu->coordinates, support = cpu->backend.world.model.kernel.support;
+    Vec3 p = vec3_sub(vec3(at[0][i], at[1][i], at[2][i]), near->centre), twice = vec3_scale(p, -2);
+    float limit = support * support - vec3_dot(p, p);
+    int count = 0;
+    for (int k = 0, end = near->count; k < end; k += BATCH * LANES) {
+        Lanes index[BATCH];
+        unsigned kept[BATCH];
+        FOR_EACH_IN_BATCH(b, BATCH)
+        {
+            int c = k + b * LANES;
+            Lanes distance = lanes_load(near->squared + c) + twice.x * lanes_load(near->x + c) +
+                             twice.y * lanes_load(near->y + c) + twice.z * lanes_load(near->z + c);
+            index[b] = lanes_load(near->index + c);
+            IntLanes self = (IntLanes)index[b] == i * INDEX_SCALE; // all ones: not a number
+            kept[b] = lanes_below((Lanes)((IntLanes)distance | self), limit);
+        }
+        FOR_EACH_IN_BATCH(b, BATCH)
+        {
+            lanes_pack(list + count, index[b], kept[b]);
+            count += __builtin_popcount(kept[b]);
+        }
+    }
+    return count;
+}
+
+// Turns the xs, ys and zs of offsets into those of gradients, and their couplings. Returns
+// densities.
+static inline __attribute__((always_inline)) Lanes evaluate_pairs(const Kernel *kernel,
+                                                                  KernelKind kind, Lanes pairs[4])
+{
+    float x[LANES], y[LANES], z[LANES], w[LANES], density[LANES];
+    lanes_store(x, pairs[0]);
+    lanes_store(y, pairs[1]);
+    lanes_store(z, pairs[2]);
+    lanes_store(w, lanes_rsqrt(pairs[0] * pairs[0] + pairs[1] * pairs[1] + pairs[2] * pairs[2] +
+                               KERNEL_SOFTENING));
+#pragma omp simd
+    for (int k = 0; k < LANES; k++) {
+        PairTerms terms = kernel_pair_of(kernel, kind, vec3(x[k], y[k], z[k]), w[k]);
+        x[k] = terms.gradient.x;
+        y[k] = terms.gradient.y;
+        z[k] = terms.gradient.z;
+        w[k] = terms.coupling;
+        density[k] = terms.density;
+    }
+    pairs[0] = lanes_load(x);
+    pairs[1] = lanes_load(y);
+    pairs[2] = lanes_load(z);
+    pairs[3] = lanes_load(w);
+    return lanes_load(density);
+}
+
+// Fills in the rows' terms, four rows at a time, and each particle's sums but for its count.
+static inline __attribute__((always_inline)) void cache_pairs(const World *world, KernelKind kind,
+                                                              float unit, int first, PairRows rows,
+                                                              NeighborSums *sums)
+{
+    const Vec4 *position = world->particles.now.position;
+    Kernel kernel = world->model.kernel;
+    kernel.slope_scale /= unit;
+    GroupSums densities, gradients, squares;
+    for (int v = 0; v < ROW_VECTORS; v++) {
+        Lanes own = lanes_load(&position[first + v * QUADS]), density = {0}, gradient = {0},
+              square = {0};
+        for (PairRow *row = rows.begin; row < rows.end; row += 4) {
+            Lanes pairs[4];
+            FOR_EACH_IN_BATCH(r, 4)
+            pairs[r] = quads_gather(position, &row[r].neighbor[v * QUADS]) - own;
+            quads_transpose(pairs);
+            density += evaluate_pairs(&kernel, kind, pairs);
+            square += pairs[3] * pairs[3];
+            quads_transpose(pairs);
+            // Summed as rounded, or water that moves as one would seem to diverge.
+            FOR_EACH_IN_BATCH(r, 4)
+            gradient += lanes_narrow(row[r].terms[v * QUADS], pairs[r]);
+        }
+        densities.lanes[v] = quads_sum3(density) + quads_last(density);
+        squares.lanes[v] = (quads_sum3(square) + quads_last(square)) * (unit * unit);
+        gradients.lanes[v] = gradient * unit;
+    }
+    int evaluated = (int)(rows.end - rows.begin + 3) / 4 * 4;
+    for (int m = 0; m < GROUP; m++) {
+        sums[m].density =
+            densities.of[m].x - (float)(evaluated - sums[m].count) * world->model.self_density;
+        sums[m].gradient = vec4_xyz(gradients.of[m]);
+        sums[m].gradient_squares = squares.of[m].x;
+    }
+}
+
+// Weaves the lists into rows, up to a multiple of four. Short lists go on with the particle itself.
+static inline void fill_rows(PairRows rows, int first, uint32_t lists[GROUP][CANDIDATE_ROOM],
+                             const NeighborSums *sums)
+{
+    typedef int32_t Quad __attribute__((vector_size(16)));
+    Quad counts = {sums[0].count, sums[1].count, sums[2].count, sums[3].count};
+    Quad selves = ((Quad){0, 1, 2, 3} + first) * INDEX_SCALE;
+    for (int k = 0, count = (int)(rows.end - rows.begin); k < count; k += 4) {
+        FOR_EACH_IN_BATCH(r, 4)
+        {
+            Quad listed = {(int)lists[0][k + r], (int)lists[1][k + r], (int)lists[2][k + r],
+                           (int)lists[3][k + r]};
+            Quad real = k + r < counts, neighbors = (listed & real) | (selves & ~real);
+            memcpy(rows.begin[k + r].neighbor, &neighbors, sizeof neighbors);
+        }
+    }
+}
+
+static inline void find_neighbors(const Team *team, const World *world)
+{
+    const Cpu *cpu = team->cpu;
+    int capacity = backend_pair_capacity(&world->model);
+    PairRow *next_row = cpu->rows + (size_t)(team->begin / GROUP) * (size_t)capacity;
+    Candidates near = {0};
+    _Alignas(64) uint32_t lists[GROUP][CANDIDATE_ROOM] = {0};
+    for (int first = team->begin; first < team->end; first += GROUP) {
+        NeighborSums sums[GROUP] = {0};
+        int members = min_i(GROUP, team->end - first), longest = 0;
+        for (int m = 0; m < members; m++) {
+            if (first + m >= near.cell_end)
+                find_candidates(cpu, first + m, &near);
+            sums[m].count = min_i(list_neighbors(cpu, &near, first + m, lists[m]), capacity);
+            longest = max_i(longest, sums[m].count);
+        }
+        PairRows rows = {next_row, next_row + longest};
+        cpu->groups[first / GROUP] = rows;
+        next_row = rows.end;
+        fill_rows(rows, first, lists, sums);
+        if (world->model.kernel.kind == KERNEL_CUBIC)
+            cache_pairs(world, KERNEL_CUBIC, cpu->pair_unit, first, rows, sums);
+        else if (world->model.kernel.kind == KERNEL_WENDLAND)
+            cache_pairs(world, KERNEL_WENDLAND, cpu->pair_unit, first, rows, sums);
+        else
+            cache_pairs(world, KERNEL_SPIKY, cpu->pair_unit, first, rows, sums);
+        for (int m = 0; m < members; m++)
+            finish_density(world, first + m, sums[m]);
+    }
+}

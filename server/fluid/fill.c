@@ -1,0 +1,105 @@
+#include "server/fluid/fill.h"
+
+#include <stdlib.h>
+
+// A lattice that is stretched a little to fit a box exactly, and whose cells keep their volume.
+typedef struct Packing {
+    Vec3 origin, pitch;
+    int size[3];
+    const DistanceField *field;
+    float spacing;
+} Packing;
+
+static int fit(float length, float spacing)
+{
+    return max_i((int)lroundf(length / spacing), 1);
+}
+
+static Packing pack_box(const Container *container, Vec3 box, float spacing)
+{
+    Packing packing = {.size = {fit(box.x, spacing), fit(box.y, spacing), fit(box.z, spacing)},
+                       .field = &container->field,
+                       .spacing = spacing};
+    packing.pitch.x = box.x / (float)packing.size[0];
+    packing.pitch.z = box.z / (float)packing.size[2];
+    packing.pitch.y = spacing * spacing * spacing / (packing.pitch.x * packing.pitch.z);
+    packing.origin = vec3_add_scaled(container->low, packing.pitch, 0.5f);
+    return packing;
+}
+
+// Takes every site inside the wall, which gives the right number for the volume, and moves those
+// that are too near to it inward. Settling evens out the rest.
+static bool site_position(const Packing *packing, int x, int y, int z, Vec4 *position)
+{
+    Vec3 pitch = packing->pitch;
+    Vec3 site =
+        vec3_add(packing->origin, vec3((float)x * pitch.x, (float)y * pitch.y, (float)z * pitch.z));
+    DistanceSample wall = distance_field_sample(packing->field, site);
+    if (wall.distance <= 0)
+        return false;
+    Vec3 moved =
+        vec3_add_scaled(site, wall.gradient, max_f(0.35f * packing->spacing - wall.distance, 0));
+    *position = vec4(distance_field_at(packing->field, moved) > wall.distance ? moved : site, 1);
+    return true;
+}
+
+static int layer_sites(const Packing *packing, int y)
+{
+    int sites = 0;
+    Vec4 position;
+    for (int z = 0; z < packing->size[2]; z++)
+        for (int x = 0; x < packing->size[0]; x++)
+            sites += site_position(packing, x, y, z, &position);
+    return sites;
+}
+
+// Adds layer y, or as much of it as is still wanted, spread evenly so that the surface is level.
+static void add_layer(Fill *fill, const Packing *packing, int y, int wanted)
+{
+    long sites = layer_sites(packing, y), taken = min_i((int)sites, wanted - fill->count);
+    long owed = sites / 2;
+    for (int z = 0; z < packing->size[2]; z++)
+        for (int column = 0; column < packing->size[0]; column++) {
+            int x = z % 2 ? packing->size[0] - 1 - column : column;
+            Vec4 position;
+            if (!site_position(packing, x, y, z, &position))
+                continue;
+            owed += taken;
+            if (owed >= sites) {
+                owed -= sites;
+                fill->positions[fill->count++] = position;
+            }
+        }
+    if (taken > 0)
+        fill->depth += packing->pitch.y;
+}
+
+bool fill_container(Fill *fill, const FluidConfig *config, const Container *container, Error *error)
+{
+    float spacing = config->spacing;
+    bool is_block = config->block.x > 0;
+    Vec3 box = is_block ? config->block : vec3_sub(container->high, container->low);
+    if (min_f(box.x, min_f(box.y, box.z)) < spacing * 0.999f)
+        return error_set(error, "the %s is narrower than one particle, %g m: use a finer spacing",
+                         is_block ? "block" : "container", spacing);
+    double needed = (is_block ? (double)box.x * box.y * box.z : config->volume) / pow(spacing, 3);
+    if (needed > FLUID_MAX_PARTICLES)
+        return error_set(error, "a spacing of %g m needs %.0f particles, and the limit is %d",
+                         spacing, needed, FLUID_MAX_PARTICLES);
+
+    Packing packing = pack_box(container, box, spacing);
+    int wanted =
+        is_block ? packing.size[0] * packing.size[1] * packing.size[2] : (int)lround(needed);
+    int layers = is_block ? packing.size[1] : (int)ceilf(box.y / packing.pitch.y);
+    *fill = (Fill){.positions = malloc(((size_t)wanted + 1) * sizeof(Vec4))};
+    if (!fill->positions)
+        return error_set(error, "out of memory for %d particles", wanted);
+    for (int y = 0; y < layers && fill->count < wanted; y++)
+        add_layer(fill, &packing, y, wanted);
+    if (fill->count > 0)
+        return true;
+    free(fill->positions);
+    fill->positions = NULL;
+    return error_set(
+        error, "there is no room for even one particle of %g m where the water should be", spacing);
+}

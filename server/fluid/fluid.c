@@ -1,0 +1,219 @@
+#include "server/fluid/fluid.h"
+
+#include <stdlib.h>
+
+#include "server/fluid/calibrate.h"
+#include "server/fluid/fill.h"
+#include "server/fluid/state.h"
+#include "server/fluid/walls.h"
+
+float atof_env(const char *name, float fallback);
+float atof_env(const char *name, float fallback)
+{
+    const char *v = getenv(name);
+    return v ? atof(v) : fallback;
+}
+
+// Times the speed of a fall through the whole container. Shaking at 5 g stays well below it.
+#define SPEED_LIMIT 8.0f
+
+// Position-based fluids take a fixed number of iterations, as they are usually run.
+enum { PBF_ITERATIONS = 4 };
+
+bool fluid_choose_backend(FluidSettings *settings, Error *reason)
+{
+    if (settings->backend == BACKEND_CPU)
+        return !error_set(reason, "using the CPU, as asked");
+#ifdef SLOSH_HAS_CUDA_SOON
+    if (cuda_backend_available(reason)) {
+        settings->backend = BACKEND_CUDA;
+        return !error_prefix(reason, "using CUDA");
+    }
+#else
+    error_set(reason, "this build has no CUDA back end");
+#endif
+    if (settings->backend == BACKEND_CUDA)
+        return error_prefix(reason, "cannot use CUDA");
+    settings->backend = BACKEND_CPU;
+    return !error_prefix(reason, "using the CPU");
+}
+
+float fluid_support_radius(const FluidSettings *settings, float spacing)
+{
+    return calibrate_kernel(settings, spacing).support;
+}
+
+// The longest axis is the slowest, which keeps a particle's neighbours near it in memory.
+static Cells cells_around(const Container *container, float width)
+{
+    Cells cells = {.origin = vec3_sub(container->low, vec3(width, width, width)),
+                   .per_metre = 1 / width};
+    int longest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        cells.size[axis] =
+            (int)(vec3_axis(vec3_sub(container->high, container->low), axis) / width) + 3;
+        longest = cells.size[axis] > cells.size[longest] ? axis : longest;
+    }
+    int fastest = longest == 2 ? 0 : 2, middle = 3 - longest - fastest;
+    cells.stride[fastest] = 1;
+    cells.stride[middle] = cells.row_stride = cells.size[fastest];
+    cells.stride[longest] = cells.slab_stride = cells.size[fastest] * cells.size[middle];
+    cells.count = cells.slab_stride * cells.size[longest];
+    return cells;
+}
+
+static bool build_model(Model *model, const FluidConfig *config, const Container *container,
+                        Error *error)
+{
+    const FluidSettings *settings = &config->settings;
+    float size = vec3_largest(vec3_sub(container->high, container->low));
+    *model = (Model){.solver = settings->solver,
+                     .kernel = calibrate_kernel(settings, config->spacing),
+                     .spacing = config->spacing,
+                     .pivot = config->pivot,
+                     .container = container->field,
+                     .viscosity = settings->viscosity,
+                     .wall_friction = settings->wall_friction,
+                     .speed_limit =
+                         SPEED_LIMIT * sqrtf(2 * max_f(settings->gravity, EARTH_GRAVITY) * size)};
+    float *t = model->tune;
+    t[0] = atof_env("MIRROR", 1), t[1] = atof_env("SELF", 2), t[2] = atof_env("PACKED", 0.99f),
+    t[3] = atof_env("WITHDRAW", 0);
+    t[4] = atof_env("SLOP", 0.002f), t[5] = atof_env("BHI", 0.3f), t[6] = atof_env("GAP", 0.002f),
+    t[7] = atof_env("BLO", 0.5f);
+    t[8] = atof_env("SPLIT", 1), t[9] = atof_env("MARGIN", 1.8f);
+    calibrate_model(model, settings);
+    return walls_build(model, container, error);
+}
+
+static FluidBackend *create_backend(Backend kind, const World *world, const Vec4 *positions,
+                                    Error *error)
+{
+#ifdef SLOSH_HAS_CUDA_SOON
+    if (kind == BACKEND_CUDA)
+        return cuda_backend_create(world, positions, error);
+#endif
+    (void)kind;
+    return cpu_backend_create(world, positions, error);
+}
+
+static bool run_step(Fluid *fluid, const Step *step, Totals *totals, Error *error)
+{
+    fluid->backend->world.step = *step;
+    *totals = (Totals){0};
+    return fluid->backend->step(fluid->backend, totals, error);
+}
+
+// A lattice cut to the container's shape is not at rest. Damped steps bring it there, and find its
+// pressure, before anyone sees it.
+static bool settle(Fluid *fluid, Error *error)
+{
+    FrameMotion still = {.gravity = vec3(0, -fluid->settings.gravity, 0)};
+    Model *model = &fluid->backend->world.model;
+    model->solver = SOLVER_DFSPH;
+    int steps = atof_env("SETTLE", 60);
+    for (int k = 0; k < steps; k++) {
+        Step step = pace_plan(&fluid->pace, model, &still,
+                              min_f(pace_step_limit(&fluid->pace, model), 1e9f));
+        step.keep_speed = k < 8 || k == steps - 1 ? 0 : atof_env("KEEP", 0.9f);
+        Totals totals;
+        if (!run_step(fluid, &step, &totals, error))
+            return false;
+    }
+    model->solver = fluid->settings.solver;
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        fluid->backend->seconds[phase] = 0;
+    return true;
+}
+
+static bool start(Fluid *fluid, const FluidConfig *config, Error *error)
+{
+    Error reason;
+    if (!fluid_choose_backend(&fluid->settings, &reason))
+        return error_set(error, "%s", reason.message);
+    Fill fill;
+    if (!build_model(&fluid->model, config, fluid->container, error) ||
+        !fill_container(&fill, config, fluid->container, error))
+        return false;
+    World world = {
+        .model = fluid->model,
+        .particles = {.count = fill.count,
+                      .cells = cells_around(fluid->container, fluid->model.kernel.support)}};
+    fluid->backend = create_backend(fluid->settings.backend, &world, fill.positions, error);
+    free(fill.positions);
+    fluid->pace = pace_start(&fluid->settings, fill.depth);
+    return fluid->backend && (config->block.x > 0 || settle(fluid, error));
+}
+
+Fluid *fluid_create(const FluidConfig *config, const Container *container, Error *error)
+{
+    Fluid *fluid = calloc(1, sizeof *fluid);
+    if (!fluid) {
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    fluid->settings = config->settings;
+    fluid->container = container;
+    if (start(fluid, config, error))
+        return fluid;
+    fluid_destroy(fluid);
+    return NULL;
+}
+
+void fluid_destroy(Fluid *fluid)
+{
+    if (!fluid)
+        return;
+    if (fluid->backend)
+        fluid->backend->destroy(fluid->backend);
+    walls_free(&fluid->model.walls);
+    free(fluid);
+}
+
+float fluid_step_limit(const Fluid *fluid)
+{
+    return pace_step_limit(&fluid->pace, &fluid->model);
+}
+
+// Further iterations of position-based fluids, each with a fresh search, in which no time passes.
+static bool project_positions(Fluid *fluid, const Step *step, Totals *totals, Error *error)
+{
+    Step projection = *step;
+    projection.project_only = true;
+    projection.gravity = vec3(0, 0, 0);
+    projection.unturn = quat_identity();
+    for (int k = 1; k < PBF_ITERATIONS; k++) {
+        Totals part;
+        if (!run_step(fluid, &projection, &part, error))
+            return false;
+        for (int entry = STEP_IMPULSE; entry < STEP_COMPRESSION; entry++)
+            part.sum[entry] += totals->sum[entry];
+        *totals = part;
+    }
+    totals->sum[STEP_DENSITY_ITERATIONS] = PBF_ITERATIONS;
+    fluid->backend->world.step = *step;
+    return true;
+}
+
+bool fluid_step(Fluid *fluid, const FrameMotion *motion, float dt, StepStats *stats, Error *error)
+{
+    const Model *model = &fluid->model;
+    int count = fluid->backend->world.particles.count;
+    Step step = pace_plan(&fluid->pace, model, motion, dt);
+    Totals totals;
+    if (!run_step(fluid, &step, &totals, error))
+        return false;
+    if (model->solver == SOLVER_PBF && !project_positions(fluid, &step, &totals, error))
+        return false;
+    pace_update(&fluid->pace, &step, &totals, count);
+
+    float to_newtons = -fluid_particle_mass(fluid) / (step.reach * dt);
+    *stats = (StepStats){
+        .force = vec3_scale(tally_vector(&totals.sum[STEP_IMPULSE]), to_newtons),
+        .torque = vec3_scale(tally_vector(&totals.sum[STEP_TORQUE]), to_newtons * model->spacing),
+        .compression = tally_value(totals.sum[STEP_COMPRESSION]) / (float)count,
+        .divergence_iterations = (int)totals.sum[STEP_DIVERGENCE_ITERATIONS],
+        .density_iterations = (int)totals.sum[STEP_DENSITY_ITERATIONS],
+    };
+    return true;
+}

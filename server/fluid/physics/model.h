@@ -1,0 +1,39 @@
+// Everything about a simulation that stays the same from step to step.
+#pragma once
+
+#include "common/distance_field.h"
+#include "server/fluid/physics/kernel.h"
+
+enum { WALL_PROFILE_SIZE = 128 };
+
+// The walls' share of a particle's density: the kernel's integral over the solid.
+typedef struct Walls {
+    // At each point, the distance from the flat wall that would add as much density as all the real
+    // ones do. Unlike the density itself that is nearly linear, so a coarse grid holds it well.
+    DistanceField flat_distance;
+    // A flat wall's density at distances from -support to +support.
+    float density[WALL_PROFILE_SIZE + 1];
+} Walls;
+
+typedef struct Model {
+    Solver solver;
+    Kernel kernel;
+    float spacing; // m
+    Vec3 pivot;
+    DistanceField container;
+    Walls walls;
+
+    // Found by summing over a cubic lattice.
+    int rest_neighbors;
+    float self_density;  // what a particle adds to its own density
+    float stiffest_mode; // the pressure matrix's largest eigenvalue over its diagonal
+    float laplacian;     // turns a coupling-weighted sum of differences into a Laplacian, 1/m²
+    float rest_coupling; // the sum of a particle's couplings
+
+    float viscosity;     // m²/s
+    float tension;       // turns a surface stress into an acceleration, m/s²
+    float adhesion;      // turns the walls' gradient into an acceleration, m/s²
+    float wall_friction; // 0 to 1
+    float speed_limit;   // relative to the container, m/s: bounds a step's cost under any motion
+    float tune[16];
+} Model;

@@ -1,0 +1,78 @@
+// The changing state: one array for each thing that a particle has, in the order of the cells.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "server/fluid/cells.h"
+
+// What lasts from one step to the next, and so moves with the sort.
+typedef struct ParticleState {
+    Vec4 *position; // w is 1 in the bulk and 0 in spray
+    // Relative to the pivot and in the container's axes, but with the container's spin left in, so
+    // that water at rest in the world has none. w is the particle's share of the free surface.
+    Vec4 *velocity;
+    float *pressure; // p/ρ, m²/s²
+} ParticleState;
+
+typedef struct Particles {
+    int count;
+    Cells cells;
+    ParticleState now;
+    ParticleState next; // what a step writes, and the sort brings back into `now`
+
+    // From the neighbour search.
+    float *density;
+    uint8_t *neighbors;
+    Vec4 *gradient_sum; // over neighbours and walls; w is the factor from a residual to an impulse
+    Vec4 *wall;         // the walls' gradient; w is their density
+    Vec4 *stress;       // the surface normal times the root of w, the share of the free surface
+
+    // Within a step. An impulse is a pressure as the speed that it gives: p dt / (ρ spacing).
+    Vec4 *trial;     // the velocity that the impulses so far would give
+    float *impulse;  // of both solves together
+    float *floor;    // the divergence solve's part of the impulse
+    float *momentum; // the last change to the impulse
+    float *source;   // the part of the residual that no velocity changes
+} Particles;
+
+// Hands out aligned pieces of one block. With no block it only adds up their size.
+typedef struct Arena {
+    char *block;
+    size_t used;
+} Arena;
+
+static inline void *arena_take(Arena *arena, size_t count, size_t size)
+{
+    void *piece = arena->block ? arena->block + arena->used : NULL;
+    // The odd extra line keeps arrays of equal size from sharing their cache sets.
+    arena->used += (count * size + 255) / 256 * 256 + 256;
+    return piece;
+}
+
+static inline void particle_state_place(ParticleState *state, size_t count, Arena *arena)
+{
+    state->position = (Vec4 *)arena_take(arena, count, sizeof(Vec4));
+    state->velocity = (Vec4 *)arena_take(arena, count, sizeof(Vec4));
+    state->pressure = (float *)arena_take(arena, count, sizeof(float));
+}
+
+// Gives every array its place. A vector load may run a little past the end of any of them.
+static inline void particles_place(Particles *particles, Arena *arena)
+{
+    size_t count = (size_t)particles->count;
+    particles->cells.start =
+        (int *)arena_take(arena, (size_t)particles->cells.count + 2, sizeof(int));
+    particle_state_place(&particles->now, count, arena);
+    particle_state_place(&particles->next, count, arena);
+    particles->density = (float *)arena_take(arena, count, sizeof(float));
+    particles->neighbors = (uint8_t *)arena_take(arena, count, sizeof(uint8_t));
+    particles->gradient_sum = (Vec4 *)arena_take(arena, count, sizeof(Vec4));
+    particles->wall = (Vec4 *)arena_take(arena, count, sizeof(Vec4));
+    particles->stress = (Vec4 *)arena_take(arena, count, sizeof(Vec4));
+    particles->trial = (Vec4 *)arena_take(arena, count, sizeof(Vec4));
+    particles->impulse = (float *)arena_take(arena, count, sizeof(float));
+    particles->floor = (float *)arena_take(arena, count, sizeof(float));
+    particles->momentum = (float *)arena_take(arena, count, sizeof(float));
+    particles->source = (float *)arena_take(arena, count, sizeof(float));
+}

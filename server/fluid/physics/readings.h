@@ -1,0 +1,66 @@
+// Looking at the water without changing it.
+#pragma once
+
+#include "server/fluid/physics/density.h"
+
+// A measurement's Totals. Lengths are in spacings from the cells' origin, and speeds are in units
+// of reading_speed.
+enum { READ_POSITION = 0, READ_SPEED_2 = 3, READ_ESCAPED };
+enum { READ_TOP_SPEED, READ_FRONT };
+
+PORTABLE float reading_speed(const Model *model)
+{
+    return model->speed_limit / 64;
+}
+
+PORTABLE void measure_particle(const World *world, int i, Totals *totals)
+{
+    const Model *model = &world->model;
+    Vec4 position = world->particles.now.position[i];
+    Vec3 point = vec4_xyz(position), velocity = relative_velocity(world, i);
+    bool inside = vec3_is_finite(point) && vec3_is_finite(velocity) &&
+                  distance_field_at(&model->container, point) >= 0;
+    Vec3 place = vec3_scale(vec3_sub(point, world->particles.cells.origin), 1 / model->spacing);
+    float speed = vec3_length(velocity) / reading_speed(model);
+    totals->sum[READ_ESCAPED] += !inside;
+    tally_add_vector(&totals->sum[READ_POSITION], place);
+    totals->sum[READ_SPEED_2] += tally(speed * speed);
+    tally_raise(&totals->peak[READ_TOP_SPEED], speed);
+    tally_raise(&totals->peak[READ_FRONT], place.x * position.w);
+}
+
+// The water around a point.
+typedef struct Sample {
+    float wetness;  // the share of the room there that water fills: a half at the surface
+    float pressure; // p/ρ, m²/s²
+    Vec3 velocity;  // as particles keep it
+} Sample;
+
+PORTABLE Sample sample_water(const World *world, Vec3 point)
+{
+    const Kernel *kernel = &world->model.kernel;
+    const Cells *cells = &world->particles.cells;
+    const ParticleState *now = &world->particles.now;
+    Sample sample = {0, 0, vec3(0, 0, 0)};
+    float total = 0;
+    for (int run = 0, key = cells_key(cells, point); run < 9; run++) {
+        const int *start = &cells->start[cells_run(cells, key, run)];
+        for (int j = start[-1]; j < start[2]; j++) {
+            Vec3 toward = vec3_sub(vec4_xyz(now->position[j]), point);
+            if (vec3_dot(toward, toward) >= kernel->support * kernel->support)
+                continue;
+            float weight = kernel_pair(kernel, toward).density;
+            // Carried to the point by the water's weight, so that a gauge on a wall reads true.
+            float pressure = now->pressure[j] - vec3_dot(world->step.gravity, toward);
+            sample.pressure += weight * pressure;
+            sample.velocity = vec3_add_scaled(sample.velocity, vec4_xyz(now->velocity[j]), weight);
+            total += weight;
+        }
+    }
+    if (total > 0) {
+        sample.wetness = total / max_f(1 - walls_at(&world->model, point).w, 0.5f);
+        sample.pressure /= total;
+        sample.velocity = vec3_scale(sample.velocity, 1 / total);
+    }
+    return sample;
+}

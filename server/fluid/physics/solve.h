@@ -1,0 +1,144 @@
+// One step of the solver, run by every member of a team at once: the threads of a CPU, or all
+// those of a GPU. A back end defines these before it includes this file:
+//
+//   TEAMWORK                       marks a function that the team runs
+//   Team, GROUP                    a member's state; how many particles it sums for at a time
+//   FOR_EACH_GROUP(team, first)    loops over this member's groups
+//   FOR_EACH_MEMBER(team, first, i)   loops over the particles of one group
+//   team_sync, team_sum            a barrier; a barrier that also adds up a Tally
+//   team_lap                       ends a phase of the profile
+//   sum_outflow, sum_pushes, sum_flow, sum_stress   sums over the neighbours of a group
+#pragma once
+
+#include "server/fluid/physics/advect.h"
+
+#define FOR_EACH_PARTICLE(team, i)                                                                 \
+    FOR_EACH_GROUP (team, first)                                                                   \
+        FOR_EACH_MEMBER (team, first, i)
+
+// Viscosity and the divergence solve's first iteration read the same velocities, so they share a
+// pass. Returns this member's part of the residual.
+TEAMWORK Tally apply_forces_and_relax(Team *team, const World *world)
+{
+    const Vec4 *velocity = world->particles.now.velocity;
+    Tally residual = 0;
+    FOR_EACH_GROUP (team, first) {
+        Flow flow[GROUP];
+        sum_flow(team, first, velocity, flow);
+        bool near_surface = false;
+        FOR_EACH_MEMBER (team, first, i)
+            near_surface |= flow[i - first].weighted.w + velocity[i].w > 0;
+        Vec4 pull[GROUP] = {{0, 0, 0, 0}};
+        if (near_surface && world->model.tension > 0)
+            sum_stress(team, first, world->particles.stress, pull);
+        FOR_EACH_MEMBER (team, first, i) {
+            Flow own = flow[i - first];
+            apply_forces(world, i, own, vec4_xyz(pull[i - first]));
+            begin_divergence(world, i);
+            residual += tally(world->step.reach *
+                              relax_divergence(world, i, relaxation(0), velocity[i], own.outflow));
+        }
+    }
+    return residual;
+}
+
+TEAMWORK void update_trial_velocities(Team *team, const Particles *particles)
+{
+    FOR_EACH_GROUP (team, first) {
+        Vec4 pushes[GROUP];
+        sum_pushes(team, first, particles->impulse, pushes);
+        FOR_EACH_MEMBER (team, first, i)
+            particles->trial[i] =
+                vec4(pushed_velocity(particles, i, vec4_xyz(pushes[i - first])), 0);
+    }
+    team_sync(team);
+}
+
+// One iteration of either solve. Returns the mean compression that it set out to remove.
+TEAMWORK float iterate(Team *team, const World *world, int iteration, bool for_density)
+{
+    const Particles *particles = &world->particles;
+    update_trial_velocities(team, particles);
+    Relaxation r = relaxation(iteration);
+    Tally residual = 0;
+    FOR_EACH_GROUP (team, first) {
+        float outflow[GROUP], part = 0;
+        sum_outflow(team, first, particles->trial, outflow);
+        FOR_EACH_MEMBER (team, first, i)
+            part += for_density
+                        ? relax_density(particles, i, r, outflow[i - first])
+                        : relax_divergence(world, i, r, particles->trial[i], outflow[i - first]);
+        residual += tally(part * world->step.reach);
+    }
+    return tally_value(team_sum(team, residual)) / (float)particles->count;
+}
+
+TEAMWORK int solve_divergence(Team *team, const World *world)
+{
+    Tally first_residual = team_sum(team, apply_forces_and_relax(team, world));
+    float residual = tally_value(first_residual) / (float)world->particles.count;
+    int iterations = 1;
+    while (residual > world->step.divergence_tolerance && iterations < MAX_DIVERGENCE_ITERATIONS)
+        residual = iterate(team, world, iterations++, false);
+    return iterations;
+}
+
+TEAMWORK int solve_density(Team *team, const World *world)
+{
+    FOR_EACH_PARTICLE (team, i)
+        begin_density(world, i);
+    team_sync(team);
+    int iterations = 0;
+    float residual = INFINITY;
+    while (iterations < world->step.min_iterations ||
+           (residual > world->step.density_tolerance && iterations < MAX_DENSITY_ITERATIONS))
+        residual = iterate(team, world, iterations++, true);
+    return iterations;
+}
+
+// The solvers that are there for comparison find their impulses with no iteration.
+TEAMWORK void solve_directly(Team *team, const World *world)
+{
+    if (!world->step.project_only)
+        apply_forces_and_relax(team, world);
+    FOR_EACH_PARTICLE (team, i) {
+        if (world->step.project_only)
+            world->particles.next.velocity[i] = world->particles.now.velocity[i];
+        add_gravity(world, i);
+        if (world->model.solver == SOLVER_EOS)
+            impulse_from_state(world, i);
+        else
+            impulse_from_constraint(world, i);
+    }
+    team_sync(team);
+}
+
+TEAMWORK void advect_all(Team *team, const World *world, Totals *totals)
+{
+    FOR_EACH_GROUP (team, first) {
+        Vec4 pushes[GROUP];
+        sum_pushes(team, first, world->particles.impulse, pushes);
+        FOR_EACH_MEMBER (team, first, i)
+            advect(world, i, vec4_xyz(pushes[i - first]), totals);
+    }
+}
+
+// Takes the particles from `now` to `next`, and adds this member's part to `totals`. The back end
+// then sorts them back into `now` and finds their neighbours.
+TEAMWORK void solve_step(Team *team, const World *world, Totals *totals)
+{
+    if (world->model.solver == SOLVER_DFSPH) {
+        int divergence_iterations = solve_divergence(team, world);
+        team_lap(team, PHASE_DIVERGENCE);
+        int density_iterations = solve_density(team, world);
+        if (team_is_leader(team)) {
+            totals->sum[STEP_DIVERGENCE_ITERATIONS] = divergence_iterations;
+            totals->sum[STEP_DENSITY_ITERATIONS] = density_iterations;
+        }
+    } else {
+        solve_directly(team, world);
+    }
+    team_lap(team, PHASE_DENSITY);
+    advect_all(team, world, totals);
+    team_lap(team, PHASE_ADVECT);
+}

@@ -1,0 +1,201 @@
+#include "server/fluid/walls.h"
+
+#include <stdlib.h>
+
+#include "server/fluid/calibrate.h"
+
+#define CELL_SPACINGS 0.7f // the table's cell: fine enough for a corner, and 12 bytes a particle
+static float STEEPNESS;
+float atof_env(const char *, float);
+#define MAX_NODES 1e9
+enum { MAX_REACH = 4, MAX_STENCIL = 9 * 9 * 9 }; // in cells, of the widest kernel
+
+// A lone particle must fit into any crack, or its pressure would grow without end.
+#define MAX_WALL_DENSITY 0.65f
+
+// The kernel's integral over a half-space, at distances from -support to +support.
+typedef struct HalfSpace {
+    float support;
+    float density[WALL_PROFILE_SIZE + 1];
+} HalfSpace;
+
+// The kernel's weights at the nodes around one.
+typedef struct Stencil {
+    int count;
+    struct {
+        Vec3 offset;
+        ptrdiff_t step;
+        float weight;
+    } points[MAX_STENCIL];
+} Stencil;
+
+static float profile_distance(float support, float entry)
+{
+    return support * (2 * entry / WALL_PROFILE_SIZE - 1);
+}
+
+// Adds up spherical shells, each by the share of it that lies in the wall.
+static HalfSpace integrate_half_space(const Kernel *kernel)
+{
+    enum { SHELLS = 512 };
+    HalfSpace half = {.support = kernel->support};
+    for (int k = 0; k <= WALL_PROFILE_SIZE; k++) {
+        for (int shell = 0; shell < SHELLS; shell++) {
+            float q = ((float)shell + 0.5f) / SHELLS;
+            float share = clamp_f((1 - profile_distance(1, (float)k) / q) / 2, 0, 1);
+            half.density[k] +=
+                share * 4 * PI_F * q * q * kernel_shape(kernel->kind, q).value / SHELLS;
+        }
+    }
+    return half;
+}
+
+static float half_space_density(const HalfSpace *half, float distance)
+{
+    float at = clamp_f((distance / half->support + 1) / 2, 0, 0.99999f) * WALL_PROFILE_SIZE;
+    return lerp_f(half->density[(int)at], half->density[(int)at + 1], at - floorf(at));
+}
+
+static float half_space_distance(const HalfSpace *half, float density)
+{
+    int low = 0, high = WALL_PROFILE_SIZE;
+    while (high - low > 1) {
+        int middle = (low + high) / 2;
+        if (half->density[middle] > density)
+            low = middle;
+        else
+            high = middle;
+    }
+    float part = (half->density[low] - density) / (half->density[low] - half->density[high]);
+    return profile_distance(half->support, (float)low + clamp_f(part, 0, 1));
+}
+
+// An integral overstates what a lattice of particles would add. The wall is set back until water
+// half a spacing from it has exactly the rest density, so that the water keeps its volume.
+static void fill_profile(Model *model, const HalfSpace *half)
+{
+    float missing = calibrate_missing_density(&model->kernel, model->spacing, 0);
+    float touching = half_space_distance(half, missing) - atof_env("OFF", 0) * model->spacing;
+    for (int k = 0; k < WALL_PROFILE_SIZE; k++) {
+        float distance =
+            touching + STEEPNESS * (profile_distance(half->support, (float)k) - model->spacing / 2);
+        float density = distance < half->support ? half_space_density(half, distance) : 0;
+        model->walls.density[k] =
+            density + atof_env("BAR", 1.0f) *
+                          powf(max_f(atof_env("BD", 0.5f) -
+                                         profile_distance(half->support, (float)k) / model->spacing,
+                                     0),
+                               2);
+    }
+    model->walls.density[WALL_PROFILE_SIZE] = 0;
+}
+
+static void build_stencil(Stencil *stencil, const Kernel *kernel, const Grid *grid)
+{
+    float total = 0;
+    stencil->count = 0;
+    for (int z = -MAX_REACH; z <= MAX_REACH; z++)
+        for (int y = -MAX_REACH; y <= MAX_REACH; y++)
+            for (int x = -MAX_REACH; x <= MAX_REACH; x++) {
+                Vec3 offset = vec3_scale(vec3((float)x, (float)y, (float)z), grid->cell);
+                float weight = kernel_pair(kernel, offset).density;
+                if (weight <= 0)
+                    continue;
+                int k = stencil->count++;
+                stencil->points[k].offset = offset;
+                stencil->points[k].step = ((ptrdiff_t)z * grid->size[1] + y) * grid->size[0] + x;
+                stencil->points[k].weight = weight;
+                total += weight;
+            }
+    for (int k = 0; k < stencil->count; k++)
+        stencil->points[k].weight /= total;
+}
+
+// Integrates only how the solid differs from its tangent plane, so a flat wall comes out exact.
+static float flat_distance_at(const float *distance, const Grid *grid, const Stencil *stencil,
+                              const HalfSpace *half)
+{
+    ptrdiff_t row = grid->size[0], slab = row * grid->size[1];
+    Vec3 normal = vec3_normalize(vec3(distance[1] - distance[-1],
+                                      distance[row] - distance[-row] + 1e-6f * grid->cell,
+                                      distance[slab] - distance[-slab]));
+    float extra = 0, per_cell = 1 / grid->cell;
+    for (int k = 0; k < stencil->count; k++) {
+        float plane = *distance + vec3_dot(normal, stencil->points[k].offset);
+        float real = distance[stencil->points[k].step];
+        extra += stencil->points[k].weight *
+                 (clamp_f(plane * per_cell, -0.5f, 0.5f) - clamp_f(real * per_cell, -0.5f, 0.5f));
+    }
+    float flat = half_space_distance(half, half_space_density(half, *distance) + extra);
+    return lerp_f(*distance, flat, 1 / STEEPNESS);
+}
+
+// The container's distances on the table's grid, carried on past the edge of its own.
+static void resample(const DistanceField *field, const Grid *grid, float *values)
+{
+    Vec3 low = field->grid.origin;
+    Vec3 high = grid_position(&field->grid, field->grid.size[0] - 1, field->grid.size[1] - 1,
+                              field->grid.size[2] - 1);
+#pragma omp parallel for
+    for (int z = 0; z < grid->size[2]; z++)
+        for (int y = 0; y < grid->size[1]; y++)
+            for (int x = 0; x < grid->size[0]; x++) {
+                Vec3 point = grid_position(grid, x, y, z),
+                     within = vec3_min(vec3_max(point, low), high);
+                values[grid_index(grid, x, y, z)] =
+                    distance_field_at(field, within) - vec3_length(vec3_sub(point, within));
+            }
+}
+
+static void tabulate(DistanceField *table, const float *distances, const Kernel *kernel,
+                     const HalfSpace *half)
+{
+    const Grid *grid = &table->grid;
+    Stencil stencil;
+    build_stencil(&stencil, kernel, grid);
+#pragma omp parallel for schedule(dynamic)
+    for (int z = 0; z < grid->size[2]; z++)
+        for (int y = 0; y < grid->size[1]; y++)
+            for (int x = 0; x < grid->size[0]; x++) {
+                size_t node = grid_index(grid, x, y, z);
+                int inset = min_i(
+                    min_i(x, min_i(y, z)),
+                    min_i(grid->size[0] - x, min_i(grid->size[1] - y, grid->size[2] - z)) - 1);
+                bool near_wall = inset >= MAX_REACH && distances[node] > -1.5f * grid->cell &&
+                                 distances[node] < kernel->support;
+                table->values[node] = near_wall
+                                          ? flat_distance_at(&distances[node], grid, &stencil, half)
+                                          : distances[node];
+            }
+}
+
+bool walls_build(Model *model, const Container *container, Error *error)
+{
+    STEEPNESS = atof_env("STEEP", 1);
+    HalfSpace half = integrate_half_space(&model->kernel);
+    fill_profile(model, &half);
+
+    float cell = CELL_SPACINGS * model->spacing;
+    Vec3 extent = vec3_scale(vec3_sub(container->high, container->low), 1 / cell);
+    if ((extent.x + 12.0) * (extent.y + 12.0) * (extent.z + 12.0) > MAX_NODES)
+        return error_set(error, "a spacing of %g m is too fine for a container of this size",
+                         model->spacing);
+    DistanceField *table = &model->walls.flat_distance;
+    table->grid = grid_around(container->low, container->high, cell, MAX_REACH + 1);
+    size_t bytes = grid_node_count(&table->grid) * sizeof(float);
+    float *distances = malloc(bytes);
+    table->values = malloc(bytes);
+    bool allocated = distances && table->values;
+    if (allocated) {
+        resample(&container->field, &table->grid, distances);
+        tabulate(table, distances, &model->kernel, &half);
+    }
+    free(distances);
+    return allocated || error_set(error, "out of memory for the walls' table");
+}
+
+void walls_free(Walls *walls)
+{
+    free(walls->flat_distance.values);
+    walls->flat_distance.values = NULL;
+}
