@@ -109,7 +109,7 @@ typedef struct ServerState {
     float speed;   // simulated seconds per second, as asked for
     float fill;    // fraction of the container's volume
     float gravity; // m/s²
-    Vec3 colour;   // the fraction of red, green and blue light that passes a metre of the water
+    Vec3 colour;   // linear RGB: what is left of white after a path as long as the container
     char container[NAME_SIZE];
     char loading[NAME_SIZE]; // the container that is being prepared, or empty
     char motion[NAME_SIZE];  // "none" unless the container moves hands-free

@@ -1,0 +1,81 @@
+#include "server/net/access.h"
+
+#include <openssl/crypto.h>
+#include <string.h>
+#include <strings.h>
+
+static bool check_token(const char *flag, const char *token, Error *error)
+{
+    if (!token)
+        return true;
+    char sendable[TOKEN_SIZE];
+    message_text_copy(sendable, sizeof sendable, token);
+    if (*token && strcmp(sendable, token) == 0)
+        return true;
+    return error_set(error, "%s must be 1 to %d bytes of text, with no control characters", flag,
+                     TOKEN_SIZE - 1);
+}
+
+static bool check_origin(const char *origin, Error *error)
+{
+    const char *host = strstr(origin, "://");
+    if (strcmp(origin, "*") == 0 || (host && host[3] && !strpbrk(host + 3, "/*, ")))
+        return true;
+    return error_set(error, "--allow-origin: '%s' is not like https://example.org, or *", origin);
+}
+
+bool access_check(const Access *access, bool loopback, Error *error)
+{
+    if (!check_token("--token", access->token, error) ||
+        !check_token("--view-token", access->view_token, error))
+        return false;
+    if (access->token && access->view_token && strcmp(access->token, access->view_token) == 0)
+        return error_set(error, "--token and --view-token must differ");
+    if (!loopback && !access->token && !access->view_token && !access->is_public)
+        return error_set(error, "other machines could reach that --bind address: set --token, or "
+                                "--public to let anyone in");
+    for (int i = 0; i < access->origins.count; i++)
+        if (!check_origin(access->origins.items[i], error))
+            return false;
+    return true;
+}
+
+// Both are padded to one size, so that not even the length shows.
+static bool token_matches(const char *secret, const char *offered)
+{
+    if (!secret)
+        return false;
+    char padded[2][TOKEN_SIZE] = {{0}};
+    strncpy(padded[0], secret, TOKEN_SIZE - 1);
+    memcpy(padded[1], offered, strnlen(offered, TOKEN_SIZE));
+    return CRYPTO_memcmp(padded[0], padded[1], TOKEN_SIZE) == 0;
+}
+
+Right access_right(const Access *access, const Hello *hello)
+{
+    bool controls = token_matches(access->token, hello->token);
+    bool watches = token_matches(access->view_token, hello->token);
+    if (controls || (!access->token && !access->view_token))
+        return hello->watch ? RIGHT_WATCH : RIGHT_CONTROL;
+    return watches ? RIGHT_WATCH : RIGHT_NONE;
+}
+
+// Anyone can point a name of their own at this server, and a page under that name would then seem
+// to be the server's own. An address cannot be borrowed like that.
+static bool is_address(const char *host)
+{
+    size_t length = strcspn(host, ":");
+    return host[0] == '[' || strspn(host, "0123456789.") == length ||
+           (length == strlen("localhost") && strncasecmp(host, "localhost", length) == 0);
+}
+
+bool access_allows_origin(const Access *access, const char *origin, const char *host)
+{
+    for (int i = 0; i < access->origins.count; i++) {
+        const char *allowed = access->origins.items[i];
+        if (strcmp(allowed, "*") == 0 || strcasecmp(allowed, origin) == 0)
+            return true;
+    }
+    const char *site = strstr(origin, "://");
+    return !*origin || (site && *host && strcasecmp(site + 3, host) == 0 && is_address(host));
+}

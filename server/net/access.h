@@ -1,0 +1,22 @@
+// Who may connect, and who may control.
+#pragma once
+
+#include "common/options.h"
+#include "protocol/messages.h"
+
+typedef struct Access {
+    const char *token, *view_token; // NULL for none
+    bool is_public;
+    OptionTexts origins;
+} Access;
+
+typedef enum Right { RIGHT_NONE, RIGHT_WATCH, RIGHT_CONTROL } Right;
+
+// Finds what is wrong with the flags, for a server that can be reached from other machines or not.
+bool access_check(const Access *access, bool loopback, Error *error);
+
+// Takes the same time whatever the hello's token is.
+Right access_right(const Access *access, const Hello *hello);
+
+// Takes a handshake's Origin and Host headers. Only browsers must send an origin: it may be empty.
+bool access_allows_origin(const Access *access, const char *origin, const char *host);

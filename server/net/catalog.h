@@ -1,0 +1,30 @@
+// The containers and motions that viewers may choose. They choose by name, and a name is only ever
+// looked up here: nothing that a viewer sends becomes part of a path.
+#pragma once
+
+#include "common/scene.h"
+#include "protocol/messages.h"
+
+typedef struct Choices {
+    NameList list;
+    char *specs[MAX_NAMES]; // what --container or --motion would say
+} Choices;
+
+typedef struct Catalog {
+    Scene scene; // as the operator set it
+    Choices containers, motions;
+    int first_container, first_motion; // the scene's own
+} Catalog;
+
+enum { MOTION_NONE = 0 };
+
+// Lists the built-in choices, the scene's own, and the mesh files in `library` unless that is NULL.
+// Free the catalog whether or not this succeeds.
+bool catalog_fill(Catalog *catalog, const Scene *scene, const char *library, Error *error);
+void catalog_free(Catalog *catalog);
+
+// Returns -1 if there is no such name.
+int choices_find(const Choices *choices, const char *name);
+
+// Puts a container into `scene`, with those of the operator's flags that suit it.
+void catalog_set_container(const Catalog *catalog, int container, Scene *scene);

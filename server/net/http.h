@@ -1,0 +1,12 @@
+// HTTP requests, and the handshakes that turn them into WebSockets. A connection carries one
+// request: each function returns -1, which closes it, once it has answered.
+#pragma once
+
+#include <libwebsockets.h>
+
+#include "server/net/viewer.h"
+
+int http_serve(struct lws *socket, const char *path, Room *room, double stuck_after);
+
+// Returns 0 to let the handshake go on. Adds to the viewer's address whom a proxy speaks for.
+int http_check_upgrade(struct lws *socket, const char *upgrade, Viewer *viewer, Room *room);

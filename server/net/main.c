@@ -1,0 +1,138 @@
+// slosh-server: simulates the water, and streams it to viewers.
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/log.h"
+#include "server/engine/engine.h"
+#include "server/net/server.h"
+#include "server/net/simulation.h"
+#include "server/net/thread.h"
+
+// Once asked to stop, the process ends this soon, even in the middle of a frame or a load, s.
+static const double STOP_TIME = 0.8;
+
+static sigset_t stop_signals(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    return signals;
+}
+
+static void *await_signal(void *mailbox)
+{
+    sigset_t signals = stop_signals();
+    int number;
+    sigwait(&signals, &number);
+    log_info("stopping");
+    mailbox_ask_to_stop(mailbox);
+    thread_sleep(STOP_TIME);
+    _exit(EXIT_SUCCESS);
+}
+
+static void *await_end_of_input(void *unused)
+{
+    char bytes[256];
+    ssize_t count;
+    do
+        count = read(STDIN_FILENO, bytes, sizeof bytes);
+    while (count > 0 || (count < 0 && errno == EINTR));
+    kill(getpid(), SIGTERM);
+    return unused;
+}
+
+static bool start_detached(void *(*run)(void *), void *argument, Error *error)
+{
+    pthread_t thread;
+    return thread_start(&thread, run, argument, error) && pthread_detach(thread) == 0;
+}
+
+// Comes before any other thread, so that all inherit the mask.
+static bool watch_for_stop(const ServerConfig *config, Mailbox *mailbox, Error *error)
+{
+    sigset_t signals = stop_signals();
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    return start_detached(await_signal, mailbox, error) &&
+           (!config->exit_with_stdin || start_detached(await_end_of_input, NULL, error));
+}
+
+static void announce(const ServerConfig *config, const Address *address)
+{
+    char host[HOST_SIZE];
+    address_host(address, host);
+    printf("listening on %s://%s:%d\n", config->tls_cert ? "wss" : "ws", host,
+           address_port(address));
+    fflush(stdout);
+}
+
+static bool serve(const ServerConfig *config, Address *address, Room *room, Error *error)
+{
+    // The port comes first: if it is taken, nobody should wait for the water to hear of it.
+    int listener = listener_open(address, error);
+    if (listener < 0)
+        return false;
+    Simulation *simulation = simulation_start(room->catalog, room->mailbox, error);
+    Server *server = simulation ? server_create(config, listener, room, error) : NULL;
+    bool ok = server;
+    if (server) {
+        announce(config, address);
+        server_run(server);
+        server_destroy(server);
+        if (room->feed.status.failed)
+            ok = error_set(error, "stopped, because the simulation failed");
+    }
+    close(listener);
+    if (simulation)
+        simulation_stop(simulation);
+    return ok;
+}
+
+static bool run(const ServerConfig *config, const Scene *scene, Address *address, Error *error)
+{
+    static Mailbox mailbox;
+    if (!server_config_prepare(config, error) || !mailbox_open(&mailbox, error) ||
+        !watch_for_stop(config, &mailbox, error))
+        return false;
+    Catalog catalog;
+    bool ok = catalog_fill(&catalog, scene, config->library, error);
+    if (ok) {
+        Room room;
+        room_open(&room, &config->access, &catalog, &mailbox, config->max_viewers);
+        ok = serve(config, address, &room, error);
+        room_close(&room);
+    }
+    catalog_free(&catalog);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    ServerConfig config = server_config_default();
+    Scene scene = scene_default();
+    OptionTable tables[] = {server_options(&config), scene_options(&scene)};
+    CommandLine line = {
+        .program = "slosh-server",
+        .about = "Simulates water in a glass container, and streams it to every slosh-client that "
+                 "connects.",
+        .tables = tables,
+        .table_count = sizeof tables / sizeof *tables,
+    };
+    int status;
+    if (!options_parse(&line, argc, argv, NULL, &status))
+        return status;
+
+    Error error;
+    Address address;
+    if (!engine_check_scene(&scene, &error) || !server_config_check(&config, &address, &error))
+        status = EXIT_BAD_FLAGS;
+    else
+        status = run(&config, &scene, &address, &error) ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (status != EXIT_SUCCESS)
+        log_error("%s", error.message);
+    return status;
+}

@@ -1,0 +1,70 @@
+// What the viewers have in common: the water, the controls, and who holds the container.
+// It lives on the network thread, and knows nothing of sockets or clocks.
+#pragma once
+
+#include "server/net/access.h"
+#include "server/net/catalog.h"
+#include "server/net/mailbox.h"
+
+typedef struct Member {
+    uint32_t id; // 0 until it has joined
+    char name[NAME_SIZE];
+    bool can_control;
+} Member;
+
+// Running totals, for /metrics.
+typedef struct Traffic {
+    uint64_t logins, refusals, frames_sent, frames_skipped, bytes_sent;
+} Traffic;
+
+typedef struct Room {
+    const Access *access;
+    const Catalog *catalog;
+    Mailbox *mailbox;
+    int capacity, viewers;
+    uint32_t last_id;
+    Traffic traffic;
+
+    Feed feed;
+    Controls controls;
+    Vec3 colour;
+    const Member *holder;
+    const Member *last_mover; // stays when a hold lapses, so that only a new pose renews it
+    double moved_at;
+
+    // A viewer is due a state, or the notice, when it has seen fewer than were announced.
+    uint64_t states, notices;
+    Notice notice;
+    bool changed;
+    double announced_at;
+} Room;
+
+// Borrows its arguments, and posts the first controls.
+void room_open(Room *room, const Access *access, const Catalog *catalog, Mailbox *mailbox,
+               int capacity);
+void room_close(Room *room);
+
+// On failure fills `refusal`. The member must stay where it is until it leaves.
+bool room_join(Room *room, Member *member, const Hello *hello, Notice *refusal);
+void room_leave(Room *room, const Member *member);
+
+// Carries out a pose, a release or a command. On failure fills `notice` and changes nothing.
+bool room_obey(Room *room, const Member *member, const ClientMessage *message, double now,
+               Notice *notice);
+
+// Takes what the simulation has made.
+void room_collect(Room *room);
+
+// Ends a hold that has lapsed, and announces the state if that is due. Changes between two ticks
+// share one announcement.
+void room_tick(Room *room, double now);
+
+ServerState room_state(const Room *room);
+
+// The viewer, and the sequence of its pose, that a frame's tag stands for.
+uint32_t tag_viewer(uint64_t tag);
+uint32_t tag_sequence(uint64_t tag);
+
+// Always returns false, like error_set.
+bool notice_set(Notice *notice, const char *code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
