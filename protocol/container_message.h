@@ -1,0 +1,34 @@
+// What a viewer needs once, before the frames.
+#pragma once
+
+#include "common/distance_field.h"
+#include "common/lattice.h"
+#include "common/mesh.h"
+#include "protocol/envelope.h"
+
+enum {
+    CONTAINER_NAME_BYTES = 256,
+    CONTAINER_MAX_TRIANGLES = 1 << 20, // of each mesh. About 30,000 keep a viewer's wait short
+};
+
+// To encode, fill one with shallow copies and do not free it. A decoded one owns its memory.
+typedef struct ContainerMessage {
+    uint32_t id;                     // a hash of the rest, which its frames repeat
+    char name[CONTAINER_NAME_BYTES]; // the sender's text: not to be trusted
+    Vec3 low, high;                  // bounds of the space that water may fill
+    Vec3 pivot;
+    Mesh mesh;           // the walls or the real vessel, with normals
+    Mesh obstacles;      // may be empty
+    DistanceField field; // positive where water may be. A very fine one is sent coarser
+    // Positive within the material of a thick-walled vessel. No values for a thin shell of glass.
+    DistanceField vessel;
+    LatticeDomain domain;
+} ContainerMessage;
+
+// Replaces the contents of `bytes`, and sets the message's id.
+bool container_message_encode(ContainerMessage *message, Bytes *bytes, Error *error);
+
+// `message` is zeroed or decoded. It is replaced on success, and untouched on failure.
+bool container_message_decode(const uint8_t *data, size_t size, ContainerMessage *message,
+                              Error *error);
+void container_message_free(ContainerMessage *message);

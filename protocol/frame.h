@@ -1,0 +1,48 @@
+// One moment of the water. A frame needs its container's message, and no other frame.
+#pragma once
+
+#include "common/droplet.h"
+#include "common/lattice.h"
+#include "common/pose.h"
+#include "protocol/envelope.h"
+
+enum {
+    FRAME_MAX_DROPLETS = 1 << 16,
+    FRAME_DROPLET_BYTES = 8,
+    FRAME_USUAL_DROPLETS = 500, // 4 KB: the share of a frame of 20,000 particles
+};
+
+typedef struct FrameInfo {
+    uint32_t container_id;
+    uint32_t sequence; // counts the frames that the simulation has made
+    double time;       // simulated, s
+    Pose pose;
+    Vec3 force; // of the water on the container, in the container's axes, N
+    uint32_t particles;
+    float real_time_factor;  // simulated seconds a second; 0 when there is no clock to keep
+    uint32_t input_sequence; // of the last pose input that the frame reflects; 0 for none
+} FrameInfo;
+
+// A zeroed Frame is empty and valid. Reused, it soon stops allocating.
+typedef struct Frame {
+    FrameInfo info;
+    Lattice lattice;
+    Droplet *droplets;
+    uint32_t droplet_count, droplet_capacity;
+    Bytes scratch; // the codec's
+} Frame;
+
+bool frame_reserve_droplets(Frame *frame, uint32_t count, Error *error);
+void frame_free(Frame *frame);
+
+// Replaces the contents of `bytes`, and changes only the frame's scratch memory. The crossings of
+// a very large surface lose precision, so that the default lattice stays within 25 Mbit/s at 60 Hz.
+bool frame_encode(Frame *frame, const LatticeDomain *domain, Bytes *bytes, Error *error);
+
+// Cheap, and needs no container.
+bool frame_decode_info(const uint8_t *data, size_t size, FrameInfo *info, Error *error);
+
+// Fails unless the frame is of the container with this id and domain. After a failure the frame
+// has no meaning, but can be reused or freed.
+bool frame_decode(const uint8_t *data, size_t size, uint32_t container_id,
+                  const LatticeDomain *domain, Frame *frame, Error *error);

@@ -1,0 +1,29 @@
+// The water's surface, from its particles: the Zhu-Bridson field, as a lattice.
+#pragma once
+
+#include "common/lattice.h"
+#include "server/container/container.h"
+#include "server/fluid/fluid.h"
+
+typedef struct Surface Surface;
+
+typedef struct SurfaceConfig {
+    float spacing; // of the particles, m. A cell is this wide, unless that would make...
+    int max_cells; // ...more than this many along the longest side; at most LATTICE_MAX_CELLS
+    bool on_gpu;   // where the particles will be
+} SurfaceConfig;
+
+// Keeps nothing of `container`. On failure fills `error` and returns NULL.
+Surface *surface_create(const SurfaceConfig *config, const Container *container, Error *error);
+void surface_destroy(Surface *surface);
+
+// Constant, so that another thread may encode with it during an update.
+const LatticeDomain *surface_domain(const Surface *surface);
+
+// Replaces the contents of `lattice`, which may be another one each time, with the free surface of
+// the bulk of the water, blended with that of the last update. Uses as many threads as OpenMP
+// offers, and gives the same result with any number.
+bool surface_update(Surface *surface, const FluidView *fluid, Lattice *lattice, Error *error);
+
+// Makes the next update owe nothing to the last, as after a reset.
+void surface_forget(Surface *surface);
