@@ -1,0 +1,94 @@
+#include "client/render/floor_light.h"
+
+enum { ALBEDO_SIZE = 1024, FEWEST_PHOTONS = 64, MOST_PHOTONS = 512 }; // along a side
+
+static void make_albedo(FloorLight *floor, Programs *programs)
+{
+    texture_shape(&floor->albedo.first, GL_RGBA16F, ALBEDO_SIZE, ALBEDO_SIZE, 0);
+    programs_use(programs, PROGRAM_FLOOR);
+    programs_run(programs, &floor->albedo);
+    texture_bind(&floor->albedo.first, UNIT_SCRATCH);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
+}
+
+// As many as the picture can show, and no more than the light's own size will blur away.
+static int photons_per_side(const Stage *stage, Optics optics)
+{
+    float per_row = optics == OPTICS_FAST ? 0.15f : stage->eye_samples > 8 ? 0.6f : 0.28f;
+    float useful = min_f(per_row * stage->picture_height, 6 / stage->key_spread);
+    return (int)clamp_f(useful, FEWEST_PHOTONS, MOST_PHOTONS) / 8 * 8;
+}
+
+static void splat_photons(FloorLight *floor, Programs *programs)
+{
+    const Texture *photons = &floor->photons.first, *map = &floor->caustics.first;
+    target_bind(&floor->caustics, 0);
+    glClearBufferfv(GL_COLOR, 0, (const float[4]){0});
+    texture_bind(photons, UNIT_SOURCE);
+    texture_bind(&floor->photons.second, UNIT_SECOND_SOURCE);
+    programs_use(programs, PROGRAM_SPLAT);
+    glUniform2i(programs_uniform(programs, "target_size"), map->width, map->height);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    glDrawArrays(GL_POINTS, 0, photons->width * photons->height);
+    glDisable(GL_BLEND);
+}
+
+static void blur(Programs *programs, const Target *from, Target *to, bool along)
+{
+    texture_bind(&from->first, UNIT_SOURCE);
+    programs_use(programs, PROGRAM_PENUMBRA);
+    glUniform1i(programs_uniform(programs, "along"), along);
+    programs_run(programs, to);
+}
+
+static void draw_caustics(FloorLight *floor, Programs *programs, int side)
+{
+    texture_shape(&floor->photons.first, GL_RGBA32F, side, side, 0);
+    texture_shape(&floor->photons.second, GL_RGBA16F, side, side, 0);
+    texture_shape(&floor->caustics.first, GL_RGBA16F, 2 * side, 2 * side, 0);
+    texture_shape(&floor->half_blurred.first, GL_RGBA16F, 2 * side, 2 * side, 0);
+    programs_use(programs, PROGRAM_PHOTONS);
+    programs_run(programs, &floor->photons);
+    splat_photons(floor, programs);
+    blur(programs, &floor->caustics, &floor->half_blurred, false);
+    blur(programs, &floor->half_blurred, &floor->caustics, true);
+}
+
+static void draw_ambient(FloorLight *floor, Programs *programs, int side)
+{
+    texture_shape(&floor->ambient_rays.first, GL_RGBA16F, side, side, 0);
+    texture_shape(&floor->ambient.first, GL_RGBA16F, side / 4, side / 4, 0);
+    programs_use(programs, PROGRAM_AMBIENT);
+    programs_run(programs, &floor->ambient_rays);
+    texture_bind(&floor->ambient_rays.first, UNIT_SOURCE);
+    programs_use(programs, PROGRAM_GATHER);
+    programs_run(programs, &floor->ambient);
+}
+
+void floor_light_draw(FloorLight *floor, Programs *programs, const Stage *stage, Optics optics)
+{
+    if (!stage->floor_shown)
+        return;
+    if (!floor->albedo.first.name)
+        make_albedo(floor, programs);
+    texture_bind(&floor->albedo.first, UNIT_FLOOR_ALBEDO);
+    int side = photons_per_side(stage, optics);
+    draw_caustics(floor, programs, side);
+    draw_ambient(floor, programs, side);
+    texture_bind(&floor->caustics.first, UNIT_CAUSTIC_MAP);
+    texture_bind(&floor->ambient.first, UNIT_AMBIENT_MAP);
+}
+
+void floor_light_free(FloorLight *floor)
+{
+    target_free(&floor->albedo);
+    target_free(&floor->photons);
+    target_free(&floor->caustics);
+    target_free(&floor->half_blurred);
+    target_free(&floor->ambient_rays);
+    target_free(&floor->ambient);
+}

@@ -1,0 +1,58 @@
+// Textures and render targets, and the texture unit that each of the shaders' samplers reads.
+#pragma once
+
+#include <epoxy/gl.h>
+#include <stdbool.h>
+
+#define FOR_EACH_SAMPLER(X)                                                                        \
+    X(SOURCE, source)                                                                              \
+    X(SECOND_SOURCE, second_source)                                                                \
+    X(SKY, sky)                                                                                    \
+    X(SOFT_SKY, soft_sky)                                                                          \
+    X(FLOOR_ALBEDO, floor_albedo)                                                                  \
+    X(CAUSTIC_MAP, caustic_map)                                                                    \
+    X(AMBIENT_MAP, ambient_map)                                                                    \
+    X(WALL_FIELD, wall_field)                                                                      \
+    X(WATER_FIELD, water_field)                                                                    \
+    X(NEWEST, newest)                                                                              \
+    X(OLDER, older)                                                                                \
+    X(BOUNDS, bounds)                                                                              \
+    X(DROPLET_LIST, droplet_list)                                                                  \
+    X(DROPLET_GRID, droplet_grid)
+
+typedef enum Unit {
+#define AS_UNIT(unit, name) UNIT_##unit,
+    FOR_EACH_SAMPLER(AS_UNIT)
+#undef AS_UNIT
+        UNIT_SCRATCH, // where a texture is bound to be changed
+} Unit;
+
+// A zeroed Texture is valid and has no storage.
+typedef struct Texture {
+    GLuint name;
+    GLenum kind, format;
+    int width, height, depth;
+} Texture;
+
+// Gives the texture this shape, losing its contents only if it had another. A depth of 0 makes it
+// two-dimensional. It is left bound for further changes.
+void texture_shape(Texture *texture, GLenum format, int width, int height, int depth);
+
+// Replaces the first `rows` rows of every layer, from floats, or integers for an integer format.
+void texture_fill(const Texture *texture, int rows, const void *texels);
+void texture_bind(const Texture *texture, Unit unit);
+void texture_free(Texture *texture);
+
+// One or two pictures to draw into. A zeroed Target is valid.
+typedef struct Target {
+    Texture first, second;
+    GLuint framebuffer, depth_buffer;
+    int depth_width, depth_height;
+} Target;
+
+// Draws into this layer of the pictures from now on.
+void target_bind(Target *target, int layer);
+
+// Gives the bound target a depth buffer of its own size.
+void target_add_depth(Target *target);
+void target_free(Target *target);

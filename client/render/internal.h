@@ -1,0 +1,27 @@
+// The renderer's insides, for renderer.c and for the tests and tools that measure it.
+#pragma once
+
+#include "client/render/droplet_grid.h"
+#include "client/render/floor_light.h"
+#include "client/render/gpu_timer.h"
+#include "client/render/raster.h"
+#include "client/render/volumes.h"
+
+struct Renderer {
+    Programs programs;
+    GLuint no_vertices, stage_buffer;
+    Lighting lighting;
+    Body body;
+    Volumes volumes;
+    DropletGrid droplets;
+    double water_time, water_interval; // of the newest water, and since the one before, s
+    FloorLight floor;
+    Raster raster;
+    GpuTimer timer;
+
+    // Of the last draw.
+    Stage stage;
+    Target first_rays, picture; // linear radiance
+};
+
+Renderer *renderer_create_in(Dialect dialect, const Environment *environment, Error *error);

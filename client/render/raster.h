@@ -1,0 +1,24 @@
+// OPTICS_FAST: the meshes, rasterised over a picture of the backdrop.
+#pragma once
+
+#include "client/render/programs.h"
+#include "client/render/stage.h"
+
+typedef struct GpuMesh {
+    GLuint vertex_array, buffers[3]; // positions, normals, indices
+    GLsizei index_count;
+} GpuMesh;
+
+// A zeroed Raster is valid.
+typedef struct Raster {
+    GpuMesh glass, water;
+    Target scene, far_faces;
+} Raster;
+
+// NULL empties it.
+void gpu_mesh_set(GpuMesh *gpu_mesh, const Mesh *mesh);
+
+// The stage and all that it refers to must be bound.
+void raster_draw(Raster *raster, Programs *programs, const Body *body, uint32_t droplets,
+                 Target *picture);
+void raster_free(Raster *raster);

@@ -1,0 +1,190 @@
+#include "client/render/renderer.h"
+
+#include <stdlib.h>
+
+#include "client/render/internal.h"
+
+static const double LONGEST_BLEND = 0.25; // s between two waters, past which time has jumped
+
+WaterColor water_color_preset(unsigned number)
+{
+    static const WaterColor COLORS[] = {
+        {"aqua", {0.40f, 0.80f, 0.93f}},   {"clear", {0.90f, 0.97f, 0.99f}},
+        {"blue", {0.02f, 0.25f, 0.85f}},   {"green", {0.10f, 0.75f, 0.25f}},
+        {"amber", {0.92f, 0.36f, 0.015f}}, {"wine", {0.45f, 0.002f, 0.012f}},
+    };
+    return COLORS[number % (sizeof COLORS / sizeof *COLORS)];
+}
+
+RenderView render_view_default(void)
+{
+    return (RenderView){.scale = 1,
+                        .optics = OPTICS_TRACED,
+                        .samples = 4,
+                        .pose = pose_identity(),
+                        .blend = 1,
+                        .materials = {.water_color = water_color_preset(0).color,
+                                      .glass_color = {0.25f, 0.55f, 0.45f},
+                                      .water_index = 1.333f,
+                                      .glass_index = 1.5f,
+                                      .dispersion = 1,
+                                      .glass_thickness = 0.01f,
+                                      .floor = true}};
+}
+
+// Puts GL in the state that every pass expects, and returns the framebuffer that was bound.
+static GLuint begin_passes(const Renderer *renderer)
+{
+    GLint framebuffer = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
+    glBindVertexArray(renderer->no_vertices);
+    glBindBufferBase(GL_UNIFORM_BUFFER, STAGE_BINDING, renderer->stage_buffer);
+    glDisable(GL_BLEND);
+    glDisable(GL_CULL_FACE);
+    glDisable(GL_DEPTH_TEST);
+    return (GLuint)framebuffer;
+}
+
+static bool end_passes(GLuint framebuffer, Error *error)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glBindVertexArray(0);
+    glActiveTexture(GL_TEXTURE0);
+    GLenum fault = glGetError();
+    if (fault == GL_OUT_OF_MEMORY)
+        return error_set(error, "the graphics card is out of memory");
+    return fault == GL_NO_ERROR || error_set(error, "OpenGL reported error 0x%04x", fault);
+}
+
+Renderer *renderer_create_in(Dialect dialect, const Environment *environment, Error *error)
+{
+    Renderer *renderer = calloc(1, sizeof *renderer);
+    if (!renderer) {
+        error_set(error, "out of memory for the renderer");
+        return NULL;
+    }
+    if (epoxy_is_desktop_gl()) { // OpenGL ES has both always on
+        glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+        glEnable(GL_PROGRAM_POINT_SIZE);
+    }
+    glGenVertexArrays(1, &renderer->no_vertices);
+    glGenBuffers(1, &renderer->stage_buffer);
+    glBindBuffer(GL_UNIFORM_BUFFER, renderer->stage_buffer);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof(Stage), &renderer->stage, GL_STREAM_DRAW);
+    if (programs_build(&renderer->programs, dialect, error) &&
+        lighting_create(&renderer->lighting, environment, error) &&
+        renderer_set_container(renderer, NULL, error))
+        return renderer;
+    renderer_destroy(renderer);
+    return NULL;
+}
+
+Renderer *renderer_create(const Environment *environment, Error *error)
+{
+    return renderer_create_in(programs_best_dialect(), environment, error);
+}
+
+void renderer_destroy(Renderer *renderer)
+{
+    if (!renderer)
+        return;
+    programs_free(&renderer->programs);
+    glDeleteVertexArrays(1, &renderer->no_vertices);
+    glDeleteBuffers(1, &renderer->stage_buffer);
+    lighting_free(&renderer->lighting);
+    volumes_free(&renderer->volumes);
+    droplet_grid_free(&renderer->droplets);
+    floor_light_free(&renderer->floor);
+    raster_free(&renderer->raster);
+    gpu_timer_free(&renderer->timer);
+    target_free(&renderer->first_rays);
+    target_free(&renderer->picture);
+    free(renderer);
+}
+
+bool renderer_set_container(Renderer *renderer, const RenderContainer *container, Error *error)
+{
+    body_measure(&renderer->body, container);
+    gpu_mesh_set(&renderer->raster.glass, container ? container->mesh : NULL);
+    gpu_mesh_set(&renderer->raster.water, NULL);
+    renderer->droplets.count = 0;
+    GLuint framebuffer = begin_passes(renderer);
+    bool set = volumes_set_container(&renderer->volumes, &renderer->programs, &renderer->body,
+                                     container, error);
+    return end_passes(framebuffer, error) && set;
+}
+
+bool renderer_set_water(Renderer *renderer, const RenderWater *water, Error *error)
+{
+    double interval = water->time - renderer->water_time;
+    bool follows = interval > 0 && interval <= LONGEST_BLEND;
+    renderer->water_time = water->time;
+    renderer->water_interval = follows ? interval : 0;
+    gpu_mesh_set(&renderer->raster.water, water->mesh);
+    return volumes_set_water(&renderer->volumes, &renderer->body, water->field, follows, error) &&
+           droplet_grid_set(&renderer->droplets, water->droplets, water->droplet_count, error);
+}
+
+static void set_stage(Renderer *renderer, const RenderView *view)
+{
+    Stage *stage = &renderer->stage;
+    *stage = stage_set(view, &renderer->body, &renderer->lighting);
+    volumes_prepare(&renderer->volumes, &renderer->programs, &renderer->body, view->blend, stage);
+    float age = (1 - stage->water_blend) * (float)renderer->water_interval;
+    droplet_grid_prepare(&renderer->droplets, &renderer->body, age, stage);
+    texture_bind(&renderer->lighting.sky, UNIT_SKY);
+    texture_bind(&renderer->lighting.soft_sky, UNIT_SOFT_SKY);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof *stage, stage, GL_STREAM_DRAW);
+    texture_shape(&renderer->picture.first, GL_RGBA16F, (int)stage->picture_width,
+                  (int)stage->picture_height, 0);
+}
+
+static void trace(Renderer *renderer)
+{
+    Programs *programs = &renderer->programs;
+    programs_use(programs, PROGRAM_CAMERA);
+    bool refining = renderer->stage.eye_samples > 1;
+    texture_bind(&renderer->droplets.list_texture, UNIT_SOURCE); // never the picture being drawn
+    if (refining) {
+        const Texture *picture = &renderer->picture.first;
+        texture_shape(&renderer->first_rays.first, GL_RGBA16F, picture->width, picture->height, 0);
+        glUniform1i(programs_uniform(programs, "refining"), false);
+        programs_run(programs, &renderer->first_rays);
+        texture_bind(&renderer->first_rays.first, UNIT_SOURCE);
+    }
+    glUniform1i(programs_uniform(programs, "refining"), refining);
+    programs_run(programs, &renderer->picture);
+}
+
+static void present(Renderer *renderer, const RenderView *view, GLuint framebuffer)
+{
+    Programs *programs = &renderer->programs;
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    texture_bind(&renderer->picture.first, UNIT_SOURCE);
+    programs_use(programs, PROGRAM_PRESENT);
+    glUniform1i(programs_uniform(programs, "smoothing"), renderer->stage.eye_samples == 1);
+    programs_cover(programs, view->width, view->height);
+}
+
+bool renderer_draw(Renderer *renderer, const RenderView *view, Error *error)
+{
+    if (view->width < 1 || view->height < 1) // a window that has been minimised
+        return true;
+    GLuint framebuffer = begin_passes(renderer);
+    gpu_timer_begin(&renderer->timer);
+    set_stage(renderer, view);
+    floor_light_draw(&renderer->floor, &renderer->programs, &renderer->stage, view->optics);
+    if (view->optics == OPTICS_TRACED)
+        trace(renderer);
+    else
+        raster_draw(&renderer->raster, &renderer->programs, &renderer->body,
+                    renderer->droplets.count, &renderer->picture);
+    present(renderer, view, framebuffer);
+    gpu_timer_end(&renderer->timer);
+    return end_passes(framebuffer, error);
+}
+
+double renderer_gpu_seconds(Renderer *renderer)
+{
+    return gpu_timer_seconds(&renderer->timer);
+}

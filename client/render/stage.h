@@ -1,0 +1,76 @@
+// Sets the scene for one picture: where the container, the floor, the light and the camera are.
+// The shaders measure in radii of the container, from its centre, so that one of any size and at
+// any distance from the origin is drawn with the same precision and the same constants.
+#pragma once
+
+#include "client/render/lighting.h"
+#include "client/render/renderer.h"
+
+enum { HULL_POINTS = 512 };
+
+// What staging needs to know of a container, in its own coordinates.
+typedef struct Body {
+    Vec3 center, half_size, pivot; // of its bounding box, m
+    float radius;                  // of a sphere about the centre that holds it and its glass
+    float longest;                 // side
+    bool shell;                    // the glass is a shell around the field, not a vessel's own
+    float cell;                    // of that field
+    Vec3 hull[HULL_POINTS];        // the outermost vertices, one of which rests on the floor
+} Body;
+
+// With no container, `body` is one of about a metre with nothing in it.
+void body_measure(Body *body, const RenderContainer *container);
+
+typedef struct Placement {
+    Vec3 scale;
+    float cell;
+    Vec3 offset;
+    float unused;
+} Placement;
+
+// From the stage's local coordinates to those of a texture that holds `grid`.
+Placement body_place(const Body *body, const Grid *grid);
+
+// The uniform block of stage.glsl, which explains it.
+typedef struct Stage {
+    Vec4 to_world[3];
+    Placement wall_grid, water_grid;
+
+    Vec3 eye;
+    float pixel_angle;
+    Vec3 eye_forward;
+    float eye_samples;
+    Vec3 eye_right;
+    float picture_width;
+    Vec3 eye_up;
+    float picture_height;
+
+    Vec3 box_half;
+    float glass_thickness;
+    Vec3 water_absorption;
+    float water_index;
+    Vec3 glass_absorption;
+    float glass_index;
+
+    Vec3 key_direction;
+    float key_spread;
+    Vec3 key_light;
+    float sky_gain;
+    Vec3 soft_light;
+    float sky_texel;
+
+    Vec3 floor_origin;
+    float floor_shown;
+    float caustic_center[2], caustic_half[2];
+    float caustic_along[2];
+    float dispersion;
+    float water_blend;
+
+    Vec3 droplet_low;
+    float droplet_cell;
+    Vec3 droplet_cells;
+    float unused;
+} Stage;
+
+// Fills in all but the grids of the fields and of the droplets.
+Stage stage_set(const RenderView *view, const Body *body, const Lighting *lighting);

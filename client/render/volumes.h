@@ -1,0 +1,30 @@
+// The distance fields of the walls and the water, as the textures that fields.glsl reads.
+#pragma once
+
+#include "client/render/programs.h"
+#include "client/render/stage.h"
+
+// A zeroed Volumes is valid.
+typedef struct Volumes {
+    Target wall, water;            // gradient and distance
+    Texture newest, older, bounds; // distance alone
+    Grid wall_grid, water_grid, bounds_grid;
+    bool bounded;      // the water is cut by `bounds`, the hollow of a vessel
+    bool has_older;    // there is water to blend from
+    float water_blend; // that `water` was made with, or -1 when it is out of date
+    float *scratch;
+    size_t scratch_capacity;
+} Volumes;
+
+// With no container, the walls and the water are nowhere.
+bool volumes_set_container(Volumes *volumes, Programs *programs, const Body *body,
+                           const RenderContainer *container, Error *error);
+
+// `follows` is whether the water that was there may be blended into this.
+bool volumes_set_water(Volumes *volumes, const Body *body, const DistanceField *field, bool follows,
+                       Error *error);
+
+// Blends the water, tells the stage where the fields are, and binds them.
+void volumes_prepare(Volumes *volumes, Programs *programs, const Body *body, float blend,
+                     Stage *stage);
+void volumes_free(Volumes *volumes);

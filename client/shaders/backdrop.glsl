@@ -1,0 +1,54 @@
+// All that is not the container: the sky, and a matt floor with its shadow and caustics.
+
+uniform samplerCube sky;
+uniform sampler2D floor_albedo;
+uniform sampler2D caustic_map; // the key light that arrives, over what would without the container
+uniform sampler2D ambient_map; // what the container adds to the rest of the light
+
+const float FLOOR_PERIOD = 2.0;
+const vec2 FLOOR_FADE = vec2(20, 80); // distances between which the floor gives way to the sky
+const float AMBIENT_CORE = 1.5;       // half of the ambient map's width lies within this distance
+
+// The caustic map's coordinates, -1 to 1, of a step along the floor.
+vec2 caustic_step(vec2 offset)
+{
+    vec2 across = vec2(caustic_along.y, -caustic_along.x);
+    return vec2(dot(offset, across), dot(offset, caustic_along)) / caustic_half;
+}
+
+vec3 floor_light(vec2 at)
+{
+    vec2 mapped = caustic_step(at - caustic_center);
+    float within = 1.0 - smoothstep(0.8, 1.0, max(abs(mapped.x), abs(mapped.y)));
+    vec3 key = mix(vec3(1), textureLod(caustic_map, 0.5 + 0.5 * mapped, 0.0).rgb, within);
+    vec3 change = textureLod(ambient_map, 0.5 + 0.5 * at / (abs(at) + AMBIENT_CORE), 0.0).rgb;
+    return key_light * key + max(soft_light + change, 0.0);
+}
+
+// How far a world ray goes to meet the floor, or -1. The floor cannot be seen from below.
+float floor_distance(vec3 origin, vec3 direction)
+{
+    float height = origin.y - floor_origin.y;
+    bool meets = floor_shown > 0.0 && direction.y < -1e-4 && height > -0.05;
+    return meets ? max(height, 0.0) / -direction.y : -1.0;
+}
+
+// The radiance along a world ray, averaged over its cone: a width, and its growth with distance.
+vec3 backdrop(vec3 origin, vec3 direction, vec2 cone)
+{
+    vec3 radiance = vec3(0);
+    float open = 1.0, travel = floor_distance(origin, direction);
+    if (travel >= 0.0) {
+        vec2 at = origin.xz + travel * direction.xz, laid = at - floor_origin.xz;
+        float footprint = abs(cone.x + cone.y * travel) * inversesqrt(-direction.y);
+        float texels = footprint * float(textureSize(floor_albedo, 0).x) / FLOOR_PERIOD;
+        vec3 albedo = textureLod(floor_albedo, laid / FLOOR_PERIOD, log2(max(texels, 1.0))).rgb;
+        open = smoothstep(FLOOR_FADE.x, FLOOR_FADE.y, length(laid));
+        radiance = (1.0 - open) * albedo * floor_light(at);
+    }
+    if (open > 0.0) {
+        float level = log2(max(abs(cone.y) / sky_texel, 1.0));
+        radiance += open * sky_gain * textureLod(sky, direction, level).rgb;
+    }
+    return radiance;
+}

@@ -1,0 +1,135 @@
+// The traced picture. A first pass sends one ray through each pixel, and a second sends more
+// wherever the first found detail.
+
+uniform usampler3D droplet_grid; // each cell's first droplet << 10 | how many
+uniform sampler2D source;        // the first pass
+uniform int refining;
+
+const int MAX_INTERFACES = 48; // for one ray and all of its branches
+const int MAX_PENDING = 3;
+const float DETAIL = 0.04; // contrast between neighbours that calls for more rays
+
+// Puts the droplets on the next `travel` of a ray in front of what lies beyond them.
+vec3 cross_droplets(inout Ray ray, float travel)
+{
+    vec3 high = droplet_low + droplet_cell * droplet_cells;
+    vec2 span = box_span(ray.origin, ray.direction, droplet_low, high);
+    float enter = span.x, end = min(span.y, travel);
+    float width = pixel_angle * max(length(eye), 1.0);
+    float hidden = ray.medium == WATER ? DROP : BUBBLE, open = 1.0;
+    Glimpse best = Glimpse(0.0, vec3(0), 0.0, DROP, vec3(0));
+
+    vec3 ahead = step(0.0, ray.direction), stride = droplet_cell / max(abs(ray.direction), 1e-6);
+    vec3 at = (ray.origin + enter * ray.direction - droplet_low) / droplet_cell;
+    vec3 cell = clamp(floor(at), vec3(0), droplet_cells - 1.0);
+    vec3 next = enter + abs(cell + ahead - at) * stride;
+    for (int i = 0; i < MAX_STEPS && enter < end; i++) {
+        float leave = -largest(-next);
+        ivec3 texel = ivec3(clamp(cell, vec3(0), droplet_cells - 1.0));
+        int entry = int(texelFetch(droplet_grid, texel, 0).r);
+        for (int k = 0; k < (entry & 1023); k++) {
+            Droplet droplet = droplet_fetch((entry >> 10) + k);
+            Glimpse glimpse = droplet_glimpse(droplet, ray.origin, ray.direction, width);
+            // It is listed in every cell that it touches, and counts in the one at its depth.
+            float depth = clamp(dot(droplet.center - ray.origin, ray.direction),
+                                -droplet.radius, travel + droplet.radius);
+            bool within = depth > -droplet.radius && depth < travel + droplet.radius;
+            depth = clamp(depth, span.x, end * 0.9999);
+            if (within && depth >= enter && depth < leave && droplet.kind != hidden) {
+                if (glimpse.cover * open > best.cover)
+                    best = glimpse;
+                open *= 1.0 - glimpse.cover;
+            }
+        }
+        vec3 crossed = step(next, vec3(leave));
+        cell += crossed * (2.0 * ahead - 1.0);
+        next += crossed * stride;
+        enter = leave;
+    }
+    if (open == 1.0)
+        return vec3(0);
+    Ray reaching = ray;
+    advance(reaching, max(dot(best.center - ray.origin, ray.direction), 0.0));
+    ray.weight *= open;
+    return reaching.weight * (1.0 - open) * droplet_radiance(best, ray.direction);
+}
+
+// What a ray that has left the container finds, with red and blue parted from green.
+vec3 escape(Ray ray)
+{
+    vec3 origin = to_world * ray.origin, direction = to_world * ray.direction;
+    vec3 fringe = to_world * ray.fringe;
+    vec3 red = backdrop(origin, normalize(direction - fringe), ray.cone);
+    vec3 blue = backdrop(origin, normalize(direction + fringe), ray.cone);
+    return ray.weight * vec3(red.r, 0.5 * (red.g + blue.g), blue.b);
+}
+
+// Follows the tree of reflections and refractions, strongest branch first. No light is dropped:
+// a branch fainter than `faintest` takes its light straight from the backdrop.
+vec3 trace(vec3 direction, float spread, float faintest)
+{
+    Ray ray, pending[MAX_PENDING];
+    if (!ray_enter(eye, direction, vec2(0, spread), ray))
+        return backdrop(eye, direction, vec2(0, spread));
+
+    vec3 radiance = vec3(0);
+    int waiting = 0, interfaces = 0;
+    while (waiting >= 0) {
+        Hit hit = march(ray);
+        if (ray.medium >= AIR && droplet_cells.x > 0.0 && largest(ray.weight) > 0.15)
+            radiance += cross_droplets(ray, hit.travel);
+        if (hit.found)
+            advance(ray, hit.travel);
+
+        if (hit.found && interfaces++ < MAX_INTERFACES && largest(ray.weight) > 0.25 * faintest) {
+            vec3 normal;
+            Ray weak = split(ray, hit, normal);
+            float strength = largest(weak.weight);
+            if (strength > faintest && waiting < MAX_PENDING)
+                pending[waiting++] = weak;
+            else if (strength > 0.0)
+                radiance += weak.weight *
+                            backdrop(to_world * weak.origin, likely_exit(weak, normal), weak.cone);
+        } else {
+            radiance += escape(ray);
+            if (--waiting >= 0)
+                ray = pending[waiting];
+        }
+    }
+    return radiance;
+}
+
+bool has_detail(ivec2 pixel)
+{
+    vec3 low = vec3(BRIGHTEST), high = vec3(0);
+    for (int i = 0; i < 9; i++) {
+        ivec2 near = clamp(pixel + ivec2(i % 3, i / 3) - 1, ivec2(0), textureSize(source, 0) - 1);
+        vec3 color = texelFetch(source, near, 0).rgb;
+        low = min(low, color);
+        high = max(high, color);
+    }
+    return largest(high - low) * eye_samples > 4.0 * DETAIL * (largest(high) + 0.3);
+}
+
+// Points of a lattice that has one in every row and every column of the pixel.
+vec2 sample_offset(int index, int count)
+{
+    int stride = count == 4 ? 1 : count == 16 ? 7 : 3;
+    int row = count == 4 ? (0x2031 >> (4 * index)) & 3 : (index * stride) % count;
+    return (vec2(index, row) + 0.5) / float(count);
+}
+
+void run(ivec2 pixel, out vec4 color)
+{
+    int count = refining == 1 ? int(eye_samples) : 1;
+    if (refining == 1 && !has_detail(pixel)) {
+        color = texelFetch(source, pixel, 0);
+        return;
+    }
+    float spread = pixel_angle * inversesqrt(sqrt(float(count)));
+    float faintest = eye_samples > 8.0 ? 0.015 : 0.06;
+    vec3 sum = vec3(0);
+    for (int i = 0; i < count; i++)
+        sum += trace(eye_direction(vec2(pixel) + sample_offset(i, count)), spread, faintest);
+    color = vec4(min(sum / float(count), BRIGHTEST), 1);
+}

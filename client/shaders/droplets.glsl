@@ -1,0 +1,76 @@
+// Drops, bubbles and foam: spheres that move while the shutter is open. Local coordinates.
+
+uniform sampler2D droplet_list; // two texels each; see droplet_grid.h
+
+const float DROP = 0.0, BUBBLE = 1.0, FOAM = 2.0;
+const int DROPLETS_PER_ROW = 512;
+
+struct Droplet {
+    vec3 center; // when the shutter is half way
+    float radius;
+    vec3 sweep; // how far it moves meanwhile
+    float kind;
+};
+
+// What a ray sees of a droplet.
+struct Glimpse {
+    float cover; // of the pixel and of the exposure
+    vec3 offset; // from its centre to the ray, in radii
+    float blur;  // the pixel's width in radii
+    float kind;
+    vec3 center;
+};
+
+Droplet droplet_fetch(int index)
+{
+    ivec2 texel = ivec2(2 * (index % DROPLETS_PER_ROW), index / DROPLETS_PER_ROW);
+    vec4 a = texelFetch(droplet_list, texel, 0);
+    vec4 b = texelFetch(droplet_list, texel + ivec2(1, 0), 0);
+    return Droplet(a.xyz, a.w, b.xyz, b.w);
+}
+
+// A droplet smaller than the ray's width is drawn that wide and fainter, so it keeps its area.
+Glimpse droplet_glimpse(Droplet droplet, vec3 origin, vec3 direction, float width)
+{
+    float radius = max(droplet.radius, 0.6 * width);
+    vec3 offset = origin - droplet.center;
+    offset -= dot(offset, direction) * direction;
+    vec3 sweep = droplet.sweep - dot(droplet.sweep, direction) * direction;
+    float speed = max(length(sweep), 1e-7);
+
+    // The times, from -0.5 to 0.5, between which the sphere is across the ray.
+    float closest = dot(offset, sweep) / (speed * speed);
+    vec3 aside = offset - closest * sweep;
+    float outer = radius + 0.5 * width;
+    float half_time = sqrt(max(outer * outer - dot(aside, aside), 0.0)) / speed;
+    float from = max(closest - half_time, -0.5), to = min(closest + half_time, 0.5);
+
+    offset -= 0.5 * (from + to) * sweep;
+    float edge = clamp((outer - length(offset)) / width, 0.0, 1.0);
+    float faint = droplet.radius / radius;
+    return Glimpse(max(to - from, 0.0) * edge * faint * faint, offset / radius,
+                   width / droplet.radius, droplet.kind, droplet.center);
+}
+
+// The backdrop as a clear sphere reflects and refracts it.
+vec3 droplet_radiance(Glimpse glimpse, vec3 direction)
+{
+    vec3 offset = glimpse.offset * min(1.0, 0.98 / max(length(glimpse.offset), 1e-6));
+    float cos_in = sqrt(1.0 - dot(offset, offset)), cos_out;
+    vec3 normal = offset - cos_in * direction;
+    float eta = glimpse.kind == DROP ? 1.0 / water_index : water_index;
+    float reflectance = fresnel(cos_in, eta, cos_out);
+    reflectance = 2.0 * reflectance / (1.0 + reflectance); // of both faces
+
+    // A ray leaves a sphere as it came in, mirrored about the middle of its chord.
+    vec3 chord = normalize(eta * direction + (eta * cos_in - cos_out) * normal);
+    vec3 origin = to_world * glimpse.center;
+    vec2 cone = vec2(0, min(glimpse.blur, 1.0));
+    vec3 through = backdrop(origin, to_world * reflect(-direction, chord), 0.5 * cone);
+    vec3 mirrored = backdrop(origin, to_world * reflect(direction, normal), cone);
+    vec3 clear = mix(through, mirrored, reflectance);
+
+    // Foam is many films at once, which scatter the light that falls on them.
+    vec3 white = 0.8 * (soft_light + key_light);
+    return glimpse.kind == FOAM ? mix(clear, white, 0.35 + 0.4 * (1.0 - cos_in)) : clear;
+}

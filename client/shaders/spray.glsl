@@ -1,0 +1,30 @@
+// The rasterised droplets: one point each, wide enough for its streak.
+
+VARYING_FLAT int index;
+
+#ifdef VERTEX
+void main()
+{
+    index = gl_VertexID;
+    Droplet droplet = droplet_fetch(index);
+    gl_Position = to_clip(to_world * droplet.center);
+    float across = 2.0 * droplet.radius + length(droplet.sweep);
+    gl_PointSize = 3.0 + 1.1 * across / (pixel_angle * max(gl_Position.w, 1e-3));
+    if (droplet.kind != DROP) // the water would hide it
+        gl_Position.z = -0.999 * gl_Position.w;
+}
+#else
+out vec4 color;
+
+void main()
+{
+    Droplet droplet = droplet_fetch(index);
+    vec3 origin = eye * to_world, direction = eye_direction(gl_FragCoord.xy) * to_world;
+    float width = pixel_angle * distance(origin, droplet.center);
+    Glimpse glimpse = droplet_glimpse(droplet, origin, direction, width);
+    if (glimpse.cover <= 0.0)
+        discard;
+    vec3 tint = droplet.kind == BUBBLE ? exp(-0.7 * water_absorption) : vec3(1);
+    color = glimpse.cover * vec4(min(tint * droplet_radiance(glimpse, direction), BRIGHTEST), 1);
+}
+#endif
