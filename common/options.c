@@ -9,7 +9,7 @@
 
 #include "common/log.h"
 
-enum { MAX_OPTIONS = 96, HELP_INDENT = 30, HELP_WIDTH = 100 };
+enum { MAX_OPTIONS = 96, HELP_INDENT = 33, HELP_WIDTH = 100 };
 
 // What getopt_long returns, besides '?', ':' and 'h'. Option i of the tables is FIRST_ENTRY + i.
 enum { OPERAND = 1, VERSION = 256, FIRST_ENTRY };

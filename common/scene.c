@@ -1,5 +1,7 @@
 #include "common/scene.h"
 
+#include "common/lattice.h"
+
 // From a capillary to a lake, m.
 #define SHORTEST 1e-5
 #define LONGEST 1e4
@@ -44,7 +46,7 @@ static const Option options[] = {
 
     {"--particles", "N",
      "about how many particles (a server: the most that hold real time; slosh-sim: 20000)",
-     OPTION_INT(Scene, particles, 1, SCENE_MAX_PARTICLES), .group = RESOLUTION},
+     OPTION_INT(Scene, particles, 1, 1e9), .group = RESOLUTION},
     {"--spacing", "M", "or the distance between them", OPTION_FLOAT(Scene, spacing, 1e-6, 1e3),
      .group = RESOLUTION},
     {"--quality", "fast|accurate", "fast (default) for play, accurate for numbers",
@@ -67,7 +69,7 @@ static const Option options[] = {
      OPTION_POINT(Scene, pivot)},
 
     {"--surface-cells", "N", "the most lattice cells along the longest side (192)",
-     OPTION_INT(Scene, surface_cells, 8, 500)},
+     OPTION_INT(Scene, surface_cells, 8, LATTICE_MAX_CELLS)},
     {"--rate", "HZ", "frames per simulated second (60)", OPTION_DOUBLE(Scene, rate, 0.1, 1e5)},
     {"--backend", "auto|cpu|cuda", "where to compute; auto (default) prefers a GPU",
      OPTION_CHOICE(Scene, fluid.backend, BACKEND_AUTO)},

@@ -4,8 +4,6 @@
 #include "common/fluid_settings.h"
 #include "common/options.h"
 
-enum { SCENE_MAX_PARTICLES = 30000000 };
-
 typedef enum Units { UNITS_UNSTATED, UNITS_M, UNITS_CM, UNITS_MM, UNITS_IN } Units;
 typedef enum SceneUp { SCENE_UP_Y, SCENE_UP_Z } SceneUp;
 typedef enum SceneInterior { SCENE_INTERIOR_SOLID, SCENE_INTERIOR_CAVITY } SceneInterior;

@@ -47,7 +47,7 @@ typedef struct EngineState {
     float compression;
 } EngineState;
 
-// What only engine_refill changes.
+// What never changes.
 typedef struct EngineInfo {
     Backend backend;
     int threads, particles;
@@ -86,25 +86,21 @@ bool engine_set_motion(Engine *engine, const char *motion, Error *error);
 void engine_set_gravity(Engine *engine, float gravity);
 
 // Still water, and the container at rest at the origin with no script.
-// If this or engine_refill fails, the engine goes on as it was.
+// If this fails, the engine goes on as it was.
 bool engine_reset(Engine *engine, Error *error);
 
-// A reset with another fraction of the volume filled. Unless the scene gave a spacing, the number
-// of particles stays, and so does the cost. The container's message changes.
-bool engine_refill(Engine *engine, float fill, Error *error);
-
-// What a viewer needs before the first frame. Valid until engine_refill; empty with no sink.
+// What a viewer needs before the first frame. Empty with no sink.
 EngineBytes engine_container_message(const Engine *engine);
 
 // The scene as it stands: with the back end and the particle count that were chosen, and the
-// present gravity and fill. Change its container to create a successor with no new calibration.
+// present gravity. Change its container or its water to create a successor with no new calibration.
 Scene engine_scene(const Engine *engine);
 
 EngineInfo engine_info(const Engine *engine);
 EngineState engine_state(const Engine *engine);
 
 // Flush first for the encoder's share to be complete.
-EngineTotals engine_totals(Engine *engine);
+EngineTotals engine_totals(const Engine *engine);
 
 // For measurements. The fluid is replaced by a reset.
 Fluid *engine_fluid(Engine *engine);

@@ -1,0 +1,7 @@
+if(NOT TARGET slosh_engine)
+    return()
+endif()
+slosh_library(slosh_results
+    SOURCES export.c mesh_files.c output.c progress.c results.c summary.c table.c
+    LINK slosh_engine)
+slosh_program(slosh-sim SOURCES main.c LINK slosh_results)

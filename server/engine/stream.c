@@ -1,0 +1,178 @@
+#include "server/engine/stream.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/clock.h"
+#include "protocol/container_message.h"
+#include "protocol/frame.h"
+#include "server/engine/worker.h"
+#include "server/surface/surface.h"
+
+// A frame of more than USUAL_PARTICLES has room for more droplets, by the root of their number.
+enum { USUAL_PARTICLES = 20000, MOST_DROPLETS = 2000 };
+
+// The worker's, from worker_start to worker_wait.
+typedef struct Encoding {
+    FrameSink *sink;
+    void *context;
+    const LatticeDomain *domain;
+    Frame frame;
+    uint64_t tag;
+    Bytes bytes;
+    bool failed;
+    Error error;
+    double seconds;     // not yet in the totals
+    int64_t bytes_made; // likewise
+} Encoding;
+
+struct Stream {
+    Surface *surface;
+    Lattice next;    // the field goes here, while the last frame's is encoded
+    bool may_repeat; // the last frame's lattice was new, and of this water
+    int droplet_budget;
+    Worker *worker; // only beside a GPU: the CPU's cores all belong to the solver
+    Encoding encoding;
+    Bytes container_message;
+};
+
+static void encode(void *context)
+{
+    Encoding *encoding = context;
+    double began = clock_seconds();
+    if (!frame_encode(&encoding->frame, encoding->domain, &encoding->bytes, &encoding->error)) {
+        encoding->failed = true;
+        return;
+    }
+    encoding->seconds += clock_seconds() - began;
+    encoding->bytes_made += (int64_t)encoding->bytes.size;
+    EngineBytes frame = {encoding->bytes.data, encoding->bytes.size};
+    encoding->sink(encoding->context, frame, encoding->tag);
+}
+
+static bool start(Stream *stream, const EngineConfig *config, const Tank *tank, Error *error)
+{
+    FluidView view = fluid_view(tank->fluid);
+    SurfaceConfig surface = {view.spacing, config->scene.surface_cells, view.on_gpu};
+    stream->surface = surface_create(&surface, tank->container, error);
+    if (!stream->surface)
+        return false;
+    stream->encoding =
+        (Encoding){config->sink, config->context, .domain = surface_domain(stream->surface)};
+    stream->encoding.frame.info.particles = (uint32_t)view.count;
+    int droplets = (int)(FRAME_USUAL_DROPLETS * sqrt((double)view.count / USUAL_PARTICLES));
+    stream->droplet_budget = clamp_i(droplets, FRAME_USUAL_DROPLETS, MOST_DROPLETS);
+    if (view.on_gpu && !(stream->worker = worker_create(encode, &stream->encoding, error)))
+        return false;
+    return frame_reserve_droplets(&stream->encoding.frame, (uint32_t)stream->droplet_budget, error);
+}
+
+Stream *stream_create(const EngineConfig *config, const Tank *tank, Error *error)
+{
+    Stream *stream = calloc(1, sizeof *stream);
+    if (!stream)
+        error_set(error, "out of memory");
+    else if (start(stream, config, tank, error))
+        return stream;
+    stream_destroy(stream);
+    return NULL;
+}
+
+void stream_destroy(Stream *stream)
+{
+    if (!stream)
+        return;
+    worker_destroy(stream->worker);
+    if (stream->surface)
+        surface_destroy(stream->surface);
+    lattice_free(&stream->next);
+    frame_free(&stream->encoding.frame);
+    bytes_free(&stream->encoding.bytes);
+    bytes_free(&stream->container_message);
+    free(stream);
+}
+
+bool stream_describe(Stream *stream, const Tank *tank, const char *path, Error *error)
+{
+    const Container *container = tank->container;
+    ContainerMessage message = {
+        .low = container->low,
+        .high = container->high,
+        .pivot = tank->config.pivot,
+        .mesh = container->mesh,
+        .field = container->field,
+        .vessel = container->vessel,
+        .domain = *stream->encoding.domain,
+    };
+    // The operator's folders are no business of a viewer's.
+    const char *slash = strrchr(path, '/');
+    strncat(message.name, slash ? slash + 1 : path, sizeof message.name - 1);
+    if (!container_message_encode(&message, &stream->container_message, error))
+        return false;
+    stream->encoding.frame.info.container_id = message.id;
+    return true;
+}
+
+EngineBytes stream_container_message(const Stream *stream)
+{
+    return (EngineBytes){stream->container_message.data, stream->container_message.size};
+}
+
+void stream_restart(Stream *stream)
+{
+    surface_forget(stream->surface);
+    stream->may_repeat = false;
+}
+
+bool stream_flush(Stream *stream, EngineTotals *totals, Error *error)
+{
+    Encoding *encoding = &stream->encoding;
+    if (stream->worker)
+        worker_wait(stream->worker);
+    totals->encode_seconds += encoding->seconds;
+    totals->frame_bytes += encoding->bytes_made;
+    encoding->seconds = 0;
+    encoding->bytes_made = 0;
+    if (encoding->failed)
+        *error = encoding->error;
+    return !encoding->failed;
+}
+
+static void fill_frame(Stream *stream, Fluid *fluid, const EngineState *state, bool new_lattice)
+{
+    Frame *frame = &stream->encoding.frame;
+    if (new_lattice) {
+        Lattice last = frame->lattice;
+        frame->lattice = stream->next;
+        stream->next = last;
+    }
+    frame->droplet_count = (uint32_t)fluid_droplets(fluid, frame->droplets, stream->droplet_budget);
+    frame->info.sequence++;
+    frame->info.time = state->time;
+    frame->info.pose = state->pose;
+    frame->info.force = state->force;
+}
+
+bool stream_frame(Stream *stream, Fluid *fluid, const EngineState *state,
+                  const FrameRequest *request, EngineTotals *totals, Error *error)
+{
+    bool new_lattice = !(request->hurried && stream->may_repeat);
+    stream->may_repeat = new_lattice;
+    FluidView view = fluid_view(fluid);
+    double began = clock_seconds();
+    if (new_lattice && !surface_update(stream->surface, &view, &stream->next, error))
+        return false;
+    totals->surface_seconds += clock_seconds() - began;
+
+    if (!stream_flush(stream, totals, error))
+        return false;
+    began = clock_seconds();
+    fill_frame(stream, fluid, state, new_lattice);
+    totals->surface_seconds += clock_seconds() - began;
+    stream->encoding.tag = request->tag;
+    if (stream->worker)
+        worker_start(stream->worker);
+    else
+        encode(&stream->encoding);
+    return true;
+}

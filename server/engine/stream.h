@@ -1,0 +1,24 @@
+// Turns a tank's water into encoded frames: the surface, the droplets, and then the encoder.
+#pragma once
+
+#include "server/engine/tank.h"
+
+typedef struct Stream Stream;
+
+// Borrows the tank's container. On failure fills `error` and returns NULL.
+Stream *stream_create(const EngineConfig *config, const Tank *tank, Error *error);
+
+// Lets the frame in hand reach the sink first. NULL is ignored.
+void stream_destroy(Stream *stream);
+
+// Encodes the container, for stream_container_message. `path` is as --container has it.
+bool stream_describe(Stream *stream, const Tank *tank, const char *path, Error *error);
+EngineBytes stream_container_message(const Stream *stream);
+
+// The next frame's surface owes nothing to the last one's.
+void stream_restart(Stream *stream);
+
+// Both add to `totals` the work that has finished.
+bool stream_frame(Stream *stream, Fluid *fluid, const EngineState *state,
+                  const FrameRequest *request, EngineTotals *totals, Error *error);
+bool stream_flush(Stream *stream, EngineTotals *totals, Error *error);

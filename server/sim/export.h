@@ -1,0 +1,39 @@
+// --export: a folder of numbered meshes and particle files, for Blender and ParaView.
+#pragma once
+
+#include "server/engine/engine.h"
+#include "server/sim/output.h"
+
+typedef enum MeshFormat { FORMAT_PLY, FORMAT_OBJ } MeshFormat;
+
+typedef struct ExportConfig {
+    const char *folder;
+    MeshFormat format;
+    bool particles, spray;
+    bool world; // the world's coordinates in place of the container's
+} ExportConfig;
+
+// A zeroed Export is closed.
+typedef struct Export {
+    const ExportConfig *config;
+    RowFile poses, series;
+    FluidParticle *particles;
+    Vec3 angles; // of the last pose, degrees
+    int frames;
+} Export;
+
+// What viewers see of one frame.
+typedef struct WaterPicture {
+    const Mesh *mesh; // NULL with no surface
+    const Droplet *droplets;
+    int droplet_count;
+} WaterPicture;
+
+// Makes the folder, and writes what does not change. Close it even if this fails.
+bool export_open(Export *export, const ExportConfig *config, const Engine *engine, Error *error);
+bool export_frame(Export *export, Engine *engine, const WaterPicture *water, Error *error);
+bool export_close(Export *export, Error *error);
+
+// A rotation as a motion file holds it: degrees about the fixed x, y and z axes, in that order.
+// Of all the angles that give it, the nearest to `previous`.
+Vec3 export_angles(Quat rotation, Vec3 previous);

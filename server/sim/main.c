@@ -1,0 +1,177 @@
+// slosh-sim: the server's engine with no network, as fast as it goes.
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "common/clock.h"
+#include "common/log.h"
+#include "server/sim/progress.h"
+#include "server/sim/results.h"
+#include "server/sim/summary.h"
+
+typedef struct Config {
+    Scene scene;
+    ResultsConfig results;
+    double duration; // s
+    bool no_surface, summary;
+} Config;
+
+static const Option options[] = {
+    {"--duration", "S", "simulated seconds (10)", OPTION_DOUBLE(Config, duration, 0, 1e7)},
+    {"--no-surface", NULL, "leave out the surface and the encoder",
+     OPTION_SWITCH(Config, no_surface)},
+    {"--summary", NULL, "print counts and timings as one JSON object",
+     OPTION_SWITCH(Config, summary)},
+    {"--csv", "FILE", "write a row of measurements a frame; - is standard output",
+     OPTION_TEXT(Config, results.table.path)},
+    {"--probe", "X,Z", "add the water's height there to the CSV; repeatable",
+     OPTION_CUSTOM(Config, results.table.heights, option_height_probe)},
+    {"--pressure", "X,Y,Z", "add the pressure there to the CSV; repeatable",
+     OPTION_CUSTOM(Config, results.table.pressures, option_pressure_probe)},
+    {"--record", "FILE", "write a recording that slosh-client plays",
+     OPTION_TEXT(Config, results.recording)},
+    {"--export", "DIR", "write a mesh of the water a frame, the container and its poses",
+     OPTION_TEXT(Config, results.export.folder)},
+    {"--export-format", "ply|obj", "of the meshes (ply)",
+     OPTION_CHOICE(Config, results.export.format, FORMAT_PLY)},
+    {"--export-particles", NULL, "add the particles as VTK, with a ParaView series",
+     OPTION_SWITCH(Config, results.export.particles)},
+    {"--export-spray", NULL, "add drops and bubbles as PLY points with a radius",
+     OPTION_SWITCH(Config, results.export.spray)},
+    {"--export-world", NULL, "move the water with the container, into the world's coordinates",
+     OPTION_SWITCH(Config, results.export.world)},
+    {0},
+};
+
+// A signal handler can reach nothing but a global.
+static volatile sig_atomic_t interrupted;
+
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bool spares_inputs(const Scene *scene, const char *output, Error *error)
+{
+    bool clash = is_same_file(output, scene->container) || is_same_file(output, scene->motion);
+    for (int i = 0; i < scene->obstacles.count; i++)
+        clash |= is_same_file(output, scene->obstacles.items[i]);
+    return !clash || error_set(error, "%s is an input, and would be overwritten", output);
+}
+
+static bool check_config(const Config *config, Error *error)
+{
+    const TableConfig *table = &config->results.table;
+    const ExportConfig *export = &config->results.export;
+    const char *recording = config->results.recording;
+    if (!export->folder && (export->format || export->particles || export->spray || export->world))
+        return error_set(error, "the --export-... flags need --export DIR");
+    if (config->no_surface && recording)
+        return error_set(error, "--record needs the surface: leave out --no-surface");
+    if (config->no_surface && export->folder && (!export->particles || export->spray))
+        return error_set(error, "with --no-surface, only --export-particles can be exported");
+    if (table->path && recording && strcmp(table->path, recording) == 0)
+        return error_set(error, "--csv and --record name the same file");
+    return engine_check_scene(&config->scene, error) &&
+           spares_inputs(&config->scene, table->path, error) &&
+           spares_inputs(&config->scene, recording, error);
+}
+
+static void give_advice(const Config *config)
+{
+    const TableConfig *table = &config->results.table;
+    if (table->path && config->scene.fluid.quality == QUALITY_FAST)
+        log_info("waves are overdamped at --quality fast; use --quality accurate for numbers");
+    if (!table->path && table->heights.count + table->pressures.count > 0)
+        log_warning("probes are read only for --csv");
+    if (!table->path && !config->results.export.folder && !config->results.recording &&
+        !config->summary)
+        log_warning("nothing will be written: see --summary, --csv, --export and --record");
+}
+
+static void note_interrupt(int signal)
+{
+    (void)signal;
+    interrupted = true;
+}
+
+// The first interrupt lets the frame finish; the second does not. A closed pipe or a limit on file
+// size becomes an error like a full disk's.
+static void handle_signals(void)
+{
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    action.sa_flags = SA_RESTART; // `timeout` sends two
+    sigaction(SIGTERM, &action, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static bool simulate(const Config *config, Engine *engine, Results *results, Error *error)
+{
+    double rate = config->scene.rate;
+    int64_t frames = config->duration > 0 ? llround(fmax(config->duration * rate, 1)) : 0;
+    Progress progress = progress_start((double)frames / rate);
+    bool sound = true;
+    for (int64_t frame = 0; sound && frame < frames; frame++) {
+        if (interrupted)
+            sound = error_set(error, "interrupted after %.6g of %g s; what was written is whole",
+                              engine_state(engine).time, config->duration);
+        else
+            sound = engine_advance(engine, &(FrameRequest){.speed = 1}, error) == FRAME_DONE &&
+                    results_add_frame(results, engine, error);
+        progress_update(&progress, (double)(frame + 1) / rate);
+    }
+    progress_clear(&progress);
+    return sound && engine_flush(engine, error);
+}
+
+static bool run(const Config *config, Results *results, Error *error)
+{
+    EngineConfig engine_config = {config->scene, .context = results,
+                                  .sink = config->no_surface ? NULL : results_receive};
+    Engine *engine = engine_create(&engine_config, error);
+    if (!engine)
+        return false;
+    handle_signals();
+    give_advice(config);
+    bool done = results_open(results, engine, error);
+    double began = clock_seconds();
+    done = done && simulate(config, engine, results, error) &&
+           (!config->summary || summary_print(engine, clock_seconds() - began, error));
+    engine_destroy(engine);
+    return done;
+}
+
+static int fail(const Error *error, int status)
+{
+    log_error("%s", error->message);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    Config config = {scene_default(), .duration = 10};
+    const OptionTable tables[] = {{"Run and results", options, .target = &config},
+                                  scene_options(&config.scene)};
+    const CommandLine line = {
+        "slosh-sim", NULL, "Simulates water in a moving container, and writes down what it does.",
+        tables, 2};
+    int status;
+    if (!options_parse(&line, argc, argv, NULL, &status))
+        return status;
+    Error error, closing;
+    if (!check_config(&config, &error))
+        return fail(&error, EXIT_BAD_FLAGS);
+
+    Results *results = results_create(&config.results, &error);
+    if (!results)
+        return fail(&error, EXIT_FAILURE);
+    bool done = run(&config, results, &error);
+    if (!results_close(results, &closing) && done)
+        return fail(&closing, EXIT_FAILURE);
+    return done ? EXIT_SUCCESS : fail(&error, EXIT_FAILURE);
+}

@@ -1,0 +1,27 @@
+// Everything that a run writes frame by frame: the CSV, the export and the recording.
+#pragma once
+
+#include "server/sim/export.h"
+#include "server/sim/table.h"
+
+typedef struct ResultsConfig {
+    TableConfig table;     // unwanted if its path is NULL
+    ExportConfig export;   // or its folder
+    const char *recording; // or NULL
+} ResultsConfig;
+
+typedef struct Results Results;
+
+// Touches no file yet. On failure fills `error` and returns NULL.
+Results *results_create(const ResultsConfig *config, Error *error);
+
+// The engine's sink, with the results as its context.
+FrameSink results_receive;
+
+bool results_open(Results *results, const Engine *engine, Error *error);
+
+// Writes what the engine's latest frame adds.
+bool results_add_frame(Results *results, Engine *engine, Error *error);
+
+// Also frees them. The engine must be flushed or destroyed by then.
+bool results_close(Results *results, Error *error);

@@ -1,0 +1,67 @@
+#include "server/sim/summary.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+
+static double mean(double sum, int64_t count)
+{
+    return count > 0 ? sum / (double)count : 0;
+}
+
+static double peak_memory_bytes(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+    return (double)usage.ru_maxrss;
+#else
+    return 1024.0 * (double)usage.ru_maxrss;
+#endif
+}
+
+bool summary_print(Engine *engine, double wall_seconds, Error *error)
+{
+    EngineInfo info = engine_info(engine);
+    EngineTotals totals = engine_totals(engine);
+    FluidProfile profile = fluid_profile(engine_fluid(engine));
+    const struct {
+        const char *key;
+        double value;
+    } numbers[] = {
+        {"particles", info.particles},
+        {"spacing_m", info.spacing},
+        {"container_volume_m3", info.container_volume},
+        {"water_volume_m3", info.water_volume},
+        {"simulated_s", engine_state(engine).time},
+        {"steps", (double)totals.steps},
+        {"frames", (double)totals.frames},
+        {"wall_s", wall_seconds},
+        {"setup_wall_s", totals.setup_seconds},
+        {"solver_wall_s", totals.solver_seconds},
+        {"surface_wall_s", totals.surface_seconds},
+        {"encode_wall_s", totals.encode_seconds},
+        {"mean_frame_bytes", mean((double)totals.frame_bytes, totals.frames)},
+        {"mean_compression", mean(totals.compression, totals.steps)},
+        {"escaped", fluid_measure(engine_fluid(engine)).escaped},
+        {"threads", info.threads},
+        {"mean_divergence_iterations", mean((double)totals.divergence_iterations, totals.steps)},
+        {"mean_density_iterations", mean((double)totals.density_iterations, totals.steps)},
+        {"sort_wall_s", profile.sort},
+        {"search_wall_s", profile.search},
+        {"divergence_wall_s", profile.divergence},
+        {"density_wall_s", profile.density},
+        {"advect_wall_s", profile.advect},
+        {"splash_wall_s", profile.splash},
+        {"peak_memory_bytes", peak_memory_bytes()},
+    };
+    printf("{\"backend\": \"%s\"", info.backend == BACKEND_CUDA ? "cuda" : "cpu");
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        double value = numbers[i].value;
+        printf(value == floor(value) ? ", \"%s\": %.0f" : ", \"%s\": %.7g", numbers[i].key, value);
+    }
+    puts("}");
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           error_set(error, "cannot write the summary: %s", strerror(errno));
+}

@@ -1,0 +1,168 @@
+#include <string.h>
+
+#include "server/engine/tank.h"
+#include "server/sim/export.h"
+#include "tests/support/suite.h"
+
+typedef struct Received {
+    int frames;
+    uint64_t tag;
+} Received;
+
+static void receive(void *context, EngineBytes frame, uint64_t tag)
+{
+    Received *received = context;
+    received->frames += frame.size > 0;
+    received->tag = tag;
+}
+
+static EngineConfig small_box(Received *received)
+{
+    EngineConfig config = {scene_default(), .sink = received ? receive : NULL, .context = received};
+    config.scene.container = "box:0.8x0.4x0.1";
+    config.scene.particles = 500;
+    config.scene.threads = 1;
+    config.scene.fluid.backend = BACKEND_CPU;
+    return config;
+}
+
+static Engine *create(EngineConfig config)
+{
+    Error error;
+    Engine *engine = engine_create(&config, &error);
+    ck_assert_msg(engine, "%s", error.message);
+    return engine;
+}
+
+static void advance(Engine *engine, int frames, FrameRequest request)
+{
+    Error error;
+    for (int frame = 0; frame < frames; frame++)
+        ck_assert_int_eq(engine_advance(engine, &request, &error), FRAME_DONE);
+    ck_assert(engine_flush(engine, &error));
+}
+
+START_TEST(steps_fill_the_frame_with_no_sliver_however_the_limit_moves)
+{
+    uint64_t seed = 1;
+    for (int frame = 0; frame < 1000; frame++) {
+        const double shortest_limit = 0.002;
+        double remaining = 1 / 60.0;
+        while (remaining > 0) {
+            double limit = shortest_limit + 0.006 * test_random(&seed);
+            double dt = tank_step_length(remaining, limit);
+            ck_assert(dt <= limit && dt <= remaining && dt > shortest_limit / 2);
+            remaining -= dt;
+        }
+    }
+}
+
+START_TEST(speed_scales_a_frame_and_zero_only_shows_it)
+{
+    Received received = {0};
+    Engine *engine = create(small_box(&received));
+    advance(engine, 4, (FrameRequest){.speed = 0.25, .tag = 7});
+    ck_assert_double_eq_tol(engine_state(engine).time, 1 / 60.0, 1e-12);
+    ck_assert_uint_eq(received.tag, 7);
+    int64_t steps = engine_totals(engine).steps;
+    advance(engine, 2, (FrameRequest){.speed = 0, .hurried = true, .tag = 8});
+    ck_assert_int_eq(engine_totals(engine).steps, steps);
+    ck_assert_int_eq(received.frames, 6);
+    ck_assert_uint_eq(received.tag, 8);
+    engine_destroy(engine);
+}
+
+START_TEST(the_force_follows_a_change_of_gravity)
+{
+    Engine *engine = create(small_box(NULL));
+    engine_set_gravity(engine, 3.7f);
+    advance(engine, 60, (FrameRequest){.speed = 1});
+    advance(engine, 1, (FrameRequest){.speed = 30});
+    float weight = 3.7f * WATER_DENSITY * (float)engine_info(engine).water_volume;
+    ck_assert_float_eq_tol(engine_state(engine).force.y, -weight, 0.02f * weight);
+    engine_destroy(engine);
+}
+
+START_TEST(a_reset_undoes_what_a_hand_and_a_script_did)
+{
+    Error error;
+    Received received = {0};
+    Engine *engine = create(small_box(&received));
+    FluidMeasures start = fluid_measure(engine_fluid(engine));
+    engine_set_target(engine, (Pose){{0.2f, 0, 0}, quat_identity()});
+    advance(engine, 1, (FrameRequest){.speed = 60});
+    ck_assert_float_eq_tol(engine_state(engine).pose.translation.x, 0.2f, 0.002f);
+    ck_assert(!engine_set_motion(engine, "sway:1", &error));
+    ck_assert(engine_set_motion(engine, "shake", &error));
+    advance(engine, 1, (FrameRequest){.speed = 30});
+
+    ck_assert(engine_reset(engine, &error));
+    ck_assert_float_eq(fluid_measure(engine_fluid(engine)).centre_of_mass.x,
+                       start.centre_of_mass.x);
+    advance(engine, 5, (FrameRequest){.speed = 1});
+    ck_assert_float_eq(engine_state(engine).pose.translation.x, 0);
+    ck_assert_double_gt(engine_state(engine).time, 1.5);
+    engine_destroy(engine);
+}
+
+START_TEST(water_that_is_not_finite_is_noticed_and_never_sent)
+{
+    Error error;
+    Received received = {0};
+    Engine *engine = create(small_box(&received));
+    engine_set_gravity(engine, NAN);
+    ck_assert_int_eq(engine_advance(engine, &(FrameRequest){.speed = 1}, &error), FRAME_DIVERGED);
+    ck_assert_int_eq(received.frames, 0);
+    engine_set_gravity(engine, 9.81f);
+    ck_assert(engine_reset(engine, &error));
+    advance(engine, 2, (FrameRequest){.speed = 1});
+    ck_assert(vec3_is_finite(engine_state(engine).force));
+    engine_destroy(engine);
+}
+
+START_TEST(a_live_engine_chooses_a_count_and_keeps_its_trial_to_itself)
+{
+    Received received = {0};
+    EngineConfig config = small_box(&received);
+    config.live = true;
+    config.scene.particles = 0;
+    Engine *engine = create(config);
+    ck_assert_int_ge(engine_scene(engine).particles, 2000);
+    ck_assert_double_eq_tol(engine_info(engine).particles, engine_scene(engine).particles, 1.5);
+    ck_assert_int_eq(received.frames, 0);
+    ck_assert_double_eq(engine_state(engine).time, 0);
+    engine_destroy(engine);
+}
+
+static Quat from_angles(Vec3 degrees)
+{
+    Vec3 radians = vec3_scale(degrees, PI_F / 180);
+    Quat about_x = quat_from_turn(vec3(radians.x, 0, 0)),
+         about_y = quat_from_turn(vec3(0, radians.y, 0));
+    return quat_multiply(quat_from_turn(vec3(0, 0, radians.z)), quat_multiply(about_y, about_x));
+}
+
+START_TEST(exported_angles_follow_whole_turns_about_any_axis)
+{
+    const Vec3 rates[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, -1}, {0.3f, -0.7f, 1.1f}};
+    Vec3 angles = {0};
+    for (int step = 0; step <= 150; step++) {
+        Vec3 wanted = vec3_scale(rates[_i], 5.0f * (float)step);
+        angles = export_angles(from_angles(wanted), angles);
+        ck_assert_float_lt(vec3_length(vec3_sub(angles, wanted)), 0.05f);
+    }
+}
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("engine");
+    TCase *tests = suite_case(suite, "engine");
+    tcase_add_test(tests, steps_fill_the_frame_with_no_sliver_however_the_limit_moves);
+    tcase_add_test(tests, speed_scales_a_frame_and_zero_only_shows_it);
+    tcase_add_test(tests, the_force_follows_a_change_of_gravity);
+    tcase_add_test(tests, a_reset_undoes_what_a_hand_and_a_script_did);
+    tcase_add_test(tests, water_that_is_not_finite_is_noticed_and_never_sent);
+    tcase_add_test(tests, a_live_engine_chooses_a_count_and_keeps_its_trial_to_itself);
+    tcase_add_loop_test(tests, exported_angles_follow_whole_turns_about_any_axis, 0, 4);
+    return suite;
+}

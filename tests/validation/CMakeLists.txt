@@ -1,0 +1,3 @@
+if(TARGET slosh-sim)
+    slosh_pytest(analytic test_analytic.py LABELS slow)
+endif()

@@ -1,0 +1,40 @@
+"""Quick forms of the analytic cases: the same scenes and limits, with fewer particles."""
+
+from dataclasses import replace
+
+import analytic
+import numpy as np
+import pytest
+from simulator import Simulator
+
+
+@pytest.fixture
+def simulator(bin_dir, tmp_path):
+    flags = ["--backend", "cpu", "--threads", "1"]
+    return Simulator(bin_dir / "slosh-sim", tmp_path, 4000, "accurate", flags)
+
+
+def assert_holds(result):
+    assert result.figures
+    assert [figure.row() for figure in result.figures if not figure.holds] == []
+
+
+@pytest.mark.parametrize("period, left", [(1.0, 1.0), (0.96, 0.45), (1.03, 0.8)])
+def test_a_known_wave_is_measured_truly(period, left):
+    times = np.arange(0.7, 6, 1 / 60)
+    signal = 3 + 0.01 * left ** (times / (4 * period)) * np.sin(2 * np.pi * times / period + 1)
+    measured, measured_left = analytic.measure_wave(times, signal, guess=1.0)
+    assert measured == pytest.approx(period, rel=0.002)
+    assert measured_left == pytest.approx(left, abs=0.025)
+
+
+def test_a_box_sloshes_as_theory_says(simulator):
+    assert_holds(analytic.box(simulator))
+
+
+def test_a_cylinder_sloshes_as_theory_says(simulator):
+    assert_holds(analytic.cylinder(replace(simulator, particles=6000)))
+
+
+def test_still_water_has_hydrostatic_pressure(simulator):
+    assert_holds(analytic.hydrostatic(simulator))
