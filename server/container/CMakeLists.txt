@@ -1,0 +1,10 @@
+pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
+pkg_check_modules(MINIZIP REQUIRED IMPORTED_TARGET minizip)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+slosh_library(slosh_container SOURCES ${sources}
+    LINK slosh_common OpenMP::OpenMP_C PkgConfig::ASSIMP PkgConfig::MINIZIP)
+# Newer minizip packages point at the folder above the header.
+find_path(MINIZIP_HEADER_DIR unzip.h HINTS ${MINIZIP_INCLUDEDIR} PATH_SUFFIXES minizip REQUIRED)
+target_include_directories(slosh_container SYSTEM PRIVATE ${MINIZIP_HEADER_DIR})
+slosh_embed(slosh_container bunny_ply assets/bunny.ply)

@@ -31,6 +31,8 @@ typedef struct Container {
     DistanceField vessel;
 
     double volume_below[CONTAINER_LEVELS + 1]; // at even heights from low.y to high.y
+    bool has_narrows;                          // a passage is narrower than the spacing...
+    Vec3 narrows;                              // ...for instance here
 } Container;
 
 // Whether `name` is bunny, box, sphere or cylinder, with or without dimensions, and so no file.

@@ -1,0 +1,30 @@
+// A bounding volume hierarchy over a mesh's triangles, for closest points and rays.
+#pragma once
+
+#include "common/mesh.h"
+
+// A zeroed Bvh is empty and valid. It holds a copy of the triangles.
+typedef struct Bvh {
+    struct BvhNode *nodes;
+    struct BvhItem *items;
+    uint32_t node_count;
+} Bvh;
+
+typedef struct Ray {
+    Vec3 origin, direction; // the direction has unit length
+    float reach;
+} Ray;
+
+typedef struct RayHit {
+    uint32_t triangle;
+    float distance;
+} RayHit;
+
+bool bvh_create(Bvh *bvh, const Mesh *mesh, Error *error);
+void bvh_free(Bvh *bvh);
+
+// The distance to the nearest triangle, or `limit` if that is less.
+float bvh_distance(const Bvh *bvh, Vec3 point, float limit);
+
+// Finds up to `capacity` of the triangles that the ray crosses, in no order. Returns how many.
+int bvh_cast(const Bvh *bvh, Ray ray, RayHit *hits, int capacity);

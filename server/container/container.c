@@ -1,0 +1,145 @@
+#include "server/container/container.h"
+
+#include <string.h>
+
+#include "common/log.h"
+#include "server/container/allocate.h"
+#include "server/container/gaps.h"
+#include "server/container/mesh_edit.h"
+#include "server/container/obstacles.h"
+#include "server/container/sampling.h"
+#include "server/container/shape.h"
+
+enum { MARGIN_CELLS = 4, MARGIN_SPACINGS = 3 };
+
+#define LEAST_ROOM 1e-3 // of the empty container, that obstacles must leave
+
+static bool fill_from_primitive(DistanceField *field, const Primitive *primitive, Error *error)
+{
+    const Grid *grid = &field->grid;
+    if (!ALLOCATE(field->values, grid_node_count(grid), error))
+        return false;
+#pragma omp parallel for
+    for (int z = 0; z < grid->size[2]; z++)
+        for (int y = 0; y < grid->size[1]; y++)
+            for (int x = 0; x < grid->size[0]; x++)
+                field->values[grid_index(grid, x, y, z)] =
+                    primitive_distance(primitive, grid_position(grid, x, y, z));
+    return true;
+}
+
+static bool check_room(const Container *container, const Shape *shape, Error *error)
+{
+    return container->volume > LEAST_ROOM * shape->empty[CONTAINER_LEVELS] ||
+           error_set(error, "the obstacles leave no room for water");
+}
+
+bool container_build(Container *container, const Shape *shape, Grid grid, const Region *region,
+                     int margin, Error *error)
+{
+    container->low = shape->low;
+    container->high = shape->high;
+    container->volume = shape->empty[CONTAINER_LEVELS];
+    memcpy(container->volume_below, shape->empty, sizeof shape->empty);
+    DistanceField *field = &container->field;
+    field->grid = sampling_grid(grid, margin);
+    return (shape->kind == SHAPE_PRIMITIVE ? fill_from_primitive(field, &shape->primitive, error)
+                                           : region_field(region, field, error)) &&
+           obstacles_cut_solids(container, shape->obstacles, shape->obstacle_count, error) &&
+           check_room(container, shape, error);
+}
+
+// Grows every obstacle and partition that water or pressure could cross.
+static bool thicken(Container *container, const Shape *shape, const Region *region, float thickness,
+                    Error *error)
+{
+    Mesh middles = {0};
+    bool ok = shape->kind != SHAPE_FILE ||
+              gaps_find_partitions(region, thickness, container->volume, &middles, error);
+    if (middles.triangle_count > 0)
+        log_warning("a wall between two parts of the container is thickened to %.3g m, the least "
+                    "that holds water at this spacing",
+                    thickness);
+    for (int i = 0; ok && i < shape->obstacle_count; i++) {
+        uint32_t before = middles.triangle_count;
+        ok = obstacle_find_thin(&shape->obstacles[i], thickness, &middles, error);
+        if (middles.triangle_count > before)
+            log_warning("%s is thickened to %.3g m, the least that holds water at this spacing",
+                        shape->obstacle_names[i], thickness);
+    }
+    ok = ok && obstacles_cut_sheets(container, &middles, thickness, error) &&
+         check_room(container, shape, error);
+    mesh_free(&middles);
+    return ok;
+}
+
+// The material around a cavity, for viewers.
+static bool build_vessel(DistanceField *vessel, const Shape *shape, Error *error)
+{
+    Region material;
+    Grid grid = shape->region.scan.grid;
+    vessel->grid = sampling_grid(grid, MARGIN_CELLS);
+    bool ok = region_create(&material, &shape->solid, REGION_ENCLOSED, grid, error) &&
+              (material.walls.triangle_count == 0 || region_field(&material, vessel, error));
+    region_free(&material);
+    return ok;
+}
+
+static bool build_at_spacing(Container *container, const Shape *shape, float spacing,
+                             float least_thickness, Error *error)
+{
+    Grid grid = shape_grid(shape, spacing);
+    if (grid.cell > 1.001f * spacing)
+        log_warning("the walls are resolved to %.3g m, coarser than the particles: the distance "
+                    "field is at its limit",
+                    grid.cell);
+    Region own = {0};
+    const Region *region = shape->kind == SHAPE_PRIMITIVE ? NULL : &shape->region;
+    bool ok = true;
+    if (region && grid.cell != region->scan.grid.cell) {
+        ok = region_create(&own, &shape->solid, region->kind, grid, error) &&
+             (own.walls.triangle_count > 0 || error_set(error, "the container is too thin"));
+        region = &own;
+    }
+    int margin = max_i(MARGIN_CELLS, (int)ceilf(MARGIN_SPACINGS * spacing / grid.cell));
+    ok = ok && container_build(container, shape, grid, region, margin, error) &&
+         thicken(container, shape, region, max_f(least_thickness, 2 * grid.cell), error);
+    if (ok)
+        container->has_narrows =
+            gaps_find_narrows(&container->field, region, spacing, &container->narrows);
+    region_free(&own);
+    return ok;
+}
+
+Container *container_create(const Shape *shape, float spacing, float least_thickness, Error *error)
+{
+    float longest = vec3_largest(vec3_sub(shape->high, shape->low));
+    if (!(spacing > 0 && spacing <= longest)) {
+        error_set(error, "particles %g m apart do not fit a container %g m long", spacing, longest);
+        return NULL;
+    }
+    Container *container;
+    if (ALLOCATE(container, 1, error) &&
+        build_at_spacing(container, shape, spacing, least_thickness, error) &&
+        mesh_append(&container->mesh, &shape->display, error) &&
+        (shape->region.kind != REGION_HOLLOW || build_vessel(&container->vessel, shape, error)))
+        return container;
+    container_destroy(container);
+    return NULL;
+}
+
+void container_destroy(Container *container)
+{
+    if (!container)
+        return;
+    free(container->field.values);
+    free(container->vessel.values);
+    mesh_free(&container->mesh);
+    free(container);
+}
+
+double container_volume(const Container *container, float depth)
+{
+    return levels_at(container->volume_below,
+                     (double)depth / (container->high.y - container->low.y));
+}

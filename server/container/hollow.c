@@ -1,0 +1,114 @@
+// Finds where a vessel holds water, by sinking it slowly: the hollow is what the flood reaches
+// only by running down over a rim, or never.
+#include "server/container/allocate.h"
+#include "server/container/region.h"
+
+#define PUDDLE_SHARE 0.02 // of the largest hollow
+
+// Each node's flags. The lowest three say that the skin crosses its edge along that axis.
+enum { MATERIAL = 8, FLOODED = 16, TRAPPED = 32, COUNTED = 64 };
+
+typedef struct Flood {
+    const Scan *scan;
+    uint8_t *flags;
+    uint32_t *queue; // every node enters it at most once a spread
+    size_t queued;
+} Flood;
+
+static void mark_barriers(Flood *flood, const Region *enclosed)
+{
+    const Scan *scan = flood->scan;
+    for (size_t i = 0, nodes = grid_node_count(&scan->grid); i < nodes; i++)
+        flood->flags[i] = enclosed->inside[i] ? MATERIAL : TRAPPED;
+    for (int axis = 0; axis < 3; axis++)
+        FOR_EACH_LINE (scan, axis, start) {
+            Crossings line = scan_line(scan, axis, start);
+            uint8_t *flags = &flood->flags[scan_index(scan, start)];
+            for (const Crossing *c = line.begin; c < line.end; c++)
+                flags[clamp_i((int)c->at, 0, scan->grid.size[axis] - 1) *
+                      scan_stride(scan, axis)] |= 1 << axis;
+        }
+}
+
+static inline void visit(Flood *flood, size_t node, uint8_t mark)
+{
+    if ((flood->flags[node] & (TRAPPED | mark)) == TRAPPED) {
+        flood->flags[node] |= mark;
+        flood->queue[flood->queued++] = (uint32_t)node;
+    }
+}
+
+// Gives `mark` to all that the queued nodes connect with, up to `level` along the axis `up`.
+static void spread(Flood *flood, uint8_t mark, int up, int level)
+{
+    const int *size = flood->scan->grid.size;
+    for (size_t i = 0; i < flood->queued; i++) {
+        uint32_t node = flood->queue[i], row = node / (uint32_t)size[0];
+        int at[3] = {node % (uint32_t)size[0], row % (uint32_t)size[1], row / (uint32_t)size[1]};
+        for (int axis = 0; axis < 3; axis++) {
+            size_t stride = scan_stride(flood->scan, axis);
+            if (at[axis] > 0 && !(flood->flags[node - stride] & 1 << axis))
+                visit(flood, node - stride, mark);
+            if (at[axis] < (axis == up ? level : size[axis] - 1) &&
+                !(flood->flags[node] & 1 << axis))
+                visit(flood, node + stride, mark);
+        }
+    }
+}
+
+// Leaves TRAPPED only on nodes that the flood reached late, or not at all.
+static void raise_flood(Flood *flood, int up)
+{
+    const Scan *scan = flood->scan;
+    size_t stride = scan_stride(scan, up);
+    for (int level = 0; level < scan->grid.size[up]; level++) {
+        flood->queued = 0;
+        FOR_EACH_LINE (scan, up, start) {
+            size_t node = scan_index(scan, start) + level * stride;
+            if (level == 0 || (flood->flags[node - stride] & (FLOODED | 1 << up)) == FLOODED)
+                visit(flood, node, FLOODED);
+        }
+        spread(flood, FLOODED, up, level);
+        for (size_t i = 0; i < flood->queued; i++)
+            if ((int)(flood->queue[i] / stride % scan->grid.size[up]) == level)
+                flood->flags[flood->queue[i]] &= ~TRAPPED;
+    }
+}
+
+// Marks each connected hollow of at least `least` nodes. Returns the size of the largest.
+static size_t mark_hollows(Flood *flood, size_t least, int8_t *trapped, size_t *count)
+{
+    size_t nodes = grid_node_count(&flood->scan->grid), largest = 0;
+    *count = 0;
+    for (size_t node = 0; node < nodes; node++) {
+        flood->flags[node] &= ~COUNTED;
+        trapped[node] = 0;
+    }
+    for (size_t node = 0; node < nodes; node++) {
+        if ((flood->flags[node] & (TRAPPED | COUNTED)) != TRAPPED)
+            continue;
+        flood->queued = 0;
+        visit(flood, node, COUNTED);
+        spread(flood, COUNTED, -1, 0);
+        largest = flood->queued > largest ? flood->queued : largest;
+        for (size_t i = 0; flood->queued >= least && i < flood->queued; i++, ++*count)
+            trapped[flood->queue[i]] = 1;
+    }
+    return largest;
+}
+
+bool hollow_find(const Region *enclosed, int up, int8_t *trapped, size_t *count, Error *error)
+{
+    Flood flood = {.scan = &enclosed->scan};
+    size_t nodes = grid_node_count(&flood.scan->grid);
+    bool ok = ALLOCATE(flood.flags, nodes, error) && ALLOCATE(flood.queue, nodes, error);
+    if (ok) {
+        mark_barriers(&flood, enclosed);
+        raise_flood(&flood, up);
+        size_t largest = mark_hollows(&flood, SIZE_MAX, trapped, count);
+        mark_hollows(&flood, (size_t)(PUDDLE_SHARE * (double)largest), trapped, count);
+    }
+    free(flood.flags);
+    free(flood.queue);
+    return ok;
+}

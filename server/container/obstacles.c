@@ -1,0 +1,119 @@
+#include "server/container/obstacles.h"
+
+#include "server/container/allocate.h"
+#include "server/container/bvh.h"
+#include "server/container/levels.h"
+#include "server/container/mesh_edit.h"
+#include "server/container/region.h"
+#include "server/container/sampling.h"
+
+#define OPPOSITE_COSINE 0.45f // just under that of a triangular rod's faces
+enum { MAX_HITS = 32 };
+
+// How far behind a triangle the solid ends at a face opposite, or 0 if not within `reach`.
+static float depth_behind(const Bvh *bvh, const Mesh *skin, Triangle triangle, float reach)
+{
+    Vec3 inward = vec3_scale(triangle_normal(triangle), -1);
+    RayHit hits[MAX_HITS];
+    int count = bvh_cast(bvh, (Ray){triangle_centre(triangle), inward, reach}, hits, MAX_HITS);
+    float depth = 0;
+    for (int i = 0; i < count; i++)
+        if (vec3_dot(triangle_normal(mesh_triangle(skin, hits[i].triangle)), inward) >
+            OPPOSITE_COSINE)
+            depth = depth > 0 ? min_f(depth, hits[i].distance) : hits[i].distance;
+    return depth;
+}
+
+bool obstacle_find_thin(const Solid *obstacle, float thickness, Mesh *middles, Error *error)
+{
+    const Mesh *skin = &obstacle->skin;
+    Bvh bvh;
+    bool ok = bvh_create(&bvh, skin, error) && mesh_append(middles, &obstacle->sheets, error);
+    for (size_t i = 0; ok && i < skin->triangle_count; i++) {
+        Triangle t = mesh_triangle(skin, i);
+        float depth = depth_behind(&bvh, skin, t, thickness);
+        Vec3 shift = vec3_scale(triangle_normal(t), -depth / 2);
+        t = (Triangle){vec3_add(t.a, shift), vec3_add(t.b, shift), vec3_add(t.c, shift)};
+        ok = depth == 0 || mesh_add_triangle(middles, t, error);
+    }
+    bvh_free(&bvh);
+    return ok;
+}
+
+// The share of the cube around a node that is water.
+static float wet_share(float distance, float cell)
+{
+    return clamp_f(0.5f + distance / cell, 0, 1);
+}
+
+// `solid` is on the container's grid, and positive in what is cut out.
+static void cut(Container *container, const float *solid)
+{
+    const Grid *grid = &container->field.grid;
+    float *values = container->field.values, cell = grid->cell;
+    for (int y = 0; y < grid->size[1]; y++) {
+        double lost = 0;
+        for (int z = 0; z < grid->size[2]; z++)
+            for (size_t i = grid_index(grid, 0, y, z), end = i + grid->size[0]; i < end; i++)
+                if (-solid[i] < values[i]) {
+                    lost += wet_share(values[i], cell) - wet_share(-solid[i], cell);
+                    values[i] = -solid[i];
+                }
+        float layer = grid_position(grid, 0, y, 0).y;
+        float from = max_f(layer - cell / 2, container->low.y);
+        float span = max_f(min_f(layer + cell / 2, container->high.y) - from, 1e-3f * cell);
+        for (int level = 1; level <= CONTAINER_LEVELS; level++) {
+            float height = level_height(level, container->low.y, container->high.y);
+            container->volume_below[level] -=
+                lost * cell * cell * cell * clamp_f((height - from) / span, 0, 1);
+        }
+    }
+    container->volume = container->volume_below[CONTAINER_LEVELS];
+}
+
+bool obstacles_cut_solids(Container *container, const Solid *obstacles, int count, Error *error)
+{
+    Solid all = {0};
+    Region region = {0};
+    DistanceField field = {.grid = container->field.grid};
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++)
+        ok = mesh_append(&all.skin, &obstacles[i].skin, error);
+    if (ok && all.skin.triangle_count > 0)
+        ok = region_create(&region, &all, REGION_ENCLOSED, field.grid, error);
+    if (ok && region.walls.triangle_count > 0) {
+        ok = region_field(&region, &field, error);
+        if (ok)
+            cut(container, field.values);
+    }
+    free(field.values);
+    region_free(&region);
+    solid_free(&all);
+    return ok;
+}
+
+typedef struct Slab {
+    Bvh middles;
+    float half_thickness;
+} Slab;
+
+static float slab_distance(const void *context, Vec3 point)
+{
+    const Slab *slab = context;
+    return slab->half_thickness - bvh_distance(&slab->middles, point, INFINITY);
+}
+
+bool obstacles_cut_sheets(Container *container, const Mesh *middles, float thickness, Error *error)
+{
+    if (middles->triangle_count == 0)
+        return true;
+    Slab slab = {.half_thickness = thickness / 2};
+    DistanceField field = {.grid = container->field.grid};
+    bool ok = bvh_create(&slab.middles, middles, error) &&
+              sampling_fill(&field, slab_distance, &slab, error);
+    if (ok)
+        cut(container, field.values);
+    free(field.values);
+    bvh_free(&slab.middles);
+    return ok;
+}

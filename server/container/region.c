@@ -1,0 +1,121 @@
+#include "server/container/region.h"
+
+#include "server/container/allocate.h"
+#include "server/container/bvh.h"
+#include "server/container/sampling.h"
+
+// The winding number is the mean, over all rays from a point, of how often a ray leaves the skin
+// less how often it enters. The six rays along the axes settle it, unless their sum is this.
+enum { TIE = 3, MOST_PER_LINE = 40 };
+
+// Adds the counts of both rays along one line to each of its nodes.
+static void vote_along(const Scan *scan, int axis, const int start[3], int8_t *votes)
+{
+    Crossings line = scan_line(scan, axis, start);
+    int total = 0, behind = 0, from = 0, nodes = scan->grid.size[axis];
+    for (const Crossing *c = line.begin; c < line.end; c++)
+        total += c->step;
+    size_t stride = scan_stride(scan, axis);
+    votes += scan_index(scan, start);
+    for (const Crossing *c = line.begin; c <= line.end; c++) {
+        int to = c < line.end ? clamp_i((int)floorf(c->at) + 1, 0, nodes) : nodes;
+        int both = clamp_i(2 * behind - total, -MOST_PER_LINE, MOST_PER_LINE);
+        for (int i = from; both != 0 && i < to; i++)
+            votes[i * stride] = (int8_t)(votes[i * stride] + both);
+        behind += c < line.end ? c->step : 0;
+        from = to;
+    }
+}
+
+static bool on_border(const Grid *grid, int x, int y, int z)
+{
+    return x == 0 || y == 0 || z == 0 || x == grid->size[0] - 1 || y == grid->size[1] - 1 ||
+           z == grid->size[2] - 1;
+}
+
+static void mark_enclosed(Region *region)
+{
+    const Scan *scan = &region->scan;
+    const Grid *grid = &scan->grid;
+    int8_t *votes = region->inside;
+    for (int axis = 0; axis < 3; axis++)
+        FOR_EACH_LINE (scan, axis, start)
+            vote_along(scan, axis, start, votes);
+    size_t ties = 0;
+    for (size_t i = 0, nodes = grid_node_count(grid); i < nodes; i++)
+        ties += votes[i] == TIE;
+    bool break_ties = region_can_afford(region, ties);
+#pragma omp parallel for schedule(dynamic)
+    for (int z = 0; z < grid->size[2]; z++)
+        for (int y = 0; y < grid->size[1]; y++)
+            for (int x = 0; x < grid->size[0]; x++) {
+                int8_t *node = &votes[grid_index(grid, x, y, z)];
+                bool inside = *node > TIE;
+                if (*node == TIE && break_ties) {
+                    Vec3 point = scan_point(scan, 0, (int[]){x, y, z}, (float)x);
+                    inside = solid_winding_fraction(region->solid, point) > 0.5;
+                }
+                *node = (int8_t)(inside && !on_border(grid, x, y, z));
+            }
+}
+
+static bool keep_hollow(Region *region, Error *error)
+{
+    int8_t *trapped;
+    size_t count;
+    bool ok = ALLOCATE(trapped, grid_node_count(&region->scan.grid), error) &&
+              hollow_find(region, 1, trapped, &count, error);
+    free(region->inside);
+    region->inside = trapped;
+    return ok;
+}
+
+bool region_create(Region *region, const Solid *solid, RegionKind kind, Grid grid, Error *error)
+{
+    *region = (Region){.solid = solid, .kind = kind};
+    if (!scan_create(&region->scan, &solid->skin, grid, error) ||
+        !ALLOCATE(region->inside, grid_node_count(&grid), error))
+        return false;
+    mark_enclosed(region);
+    return (kind == REGION_ENCLOSED || keep_hollow(region, error)) && contour_walls(region, error);
+}
+
+void region_free(Region *region)
+{
+    scan_free(&region->scan);
+    free(region->inside);
+    mesh_free(&region->walls);
+    *region = (Region){0};
+}
+
+bool region_holds(const Region *region, Vec3 point)
+{
+    const Grid *grid = &region->scan.grid;
+    int node[3];
+    for (int axis = 0; axis < 3; axis++) {
+        float at = vec3_axis(vec3_sub(point, grid->origin), axis) / grid->cell;
+        node[axis] = (int)clamp_f(at + 0.5f, 0, (float)grid->size[axis] - 1);
+    }
+    return region->inside[scan_index(&region->scan, node)];
+}
+
+typedef struct Walls {
+    const Region *region;
+    Bvh bvh;
+} Walls;
+
+static float signed_distance(const void *context, Vec3 point)
+{
+    const Walls *walls = context;
+    float distance = bvh_distance(&walls->bvh, point, INFINITY);
+    return region_holds(walls->region, point) ? distance : -distance;
+}
+
+bool region_field(const Region *region, DistanceField *field, Error *error)
+{
+    Walls walls = {.region = region};
+    bool ok = bvh_create(&walls.bvh, &region->walls, error) &&
+              sampling_fill(field, signed_distance, &walls, error);
+    bvh_free(&walls.bvh);
+    return ok;
+}

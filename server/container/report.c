@@ -1,0 +1,82 @@
+#include "server/container/report.h"
+
+#include "common/log.h"
+#include "server/container/allocate.h"
+
+#define LEAST_LIKELY_SIZE 0.02f // m
+#define MOST_LIKELY_SIZE 5.0f   // m; a mug in centimetres is about 10
+#define VESSEL_SHARE 0.25       // a vessel's hollow is at least this much of its material
+
+static const char *plural(uint32_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void hint_unit(const Shape *shape, const char *path)
+{
+    float size = vec3_largest(vec3_sub(shape->outer_high, shape->outer_low));
+    if (size > MOST_LIKELY_SIZE)
+        log_info("hint: %s states no unit, and read as metres it is %.4g m long; --units mm makes "
+                 "that %.4g m, --units cm %.4g m, or set it with --size",
+                 path, size, size / 1000, size / 100);
+    else if (size < LEAST_LIKELY_SIZE)
+        log_info("hint: %s states no unit, and read as metres it is only %.3g mm long; set its "
+                 "length with --size",
+                 path, size * 1000);
+}
+
+// Tries the file's z axis too, since whoever forgot one flag may have forgotten both.
+static bool hint_cavity(const Shape *shape, const Scene *scene, Error *error)
+{
+    const Grid *grid = &shape->region.scan.grid;
+    int8_t *trapped;
+    bool ok = ALLOCATE(trapped, grid_node_count(grid), error);
+    for (int up = 1; ok && up <= (scene->up == SCENE_UP_Y ? 2 : 1); up++) {
+        size_t nodes = 0;
+        ok = hollow_find(&shape->region, up, trapped, &nodes, error);
+        double hollow = (double)nodes * grid->cell * grid->cell * grid->cell;
+        if (hollow > VESSEL_SHARE * shape->empty[CONTAINER_LEVELS]) {
+            log_info(
+                "hint: %s looks like a thick-walled vessel, and the water is inside its walls; "
+                "--interior cavity%s fills its hollow instead",
+                scene->container, up == 2 ? " --up z" : "");
+            break;
+        }
+    }
+    free(trapped);
+    return ok;
+}
+
+bool report_file(const Shape *shape, const Scene *scene, uint32_t triangles, bool has_unit,
+                 Error *error)
+{
+    const Solid *solid = &shape->solid;
+    log_info("%s: %u triangles, %u part%s, %u hole%s", scene->container, triangles, solid->parts,
+             plural(solid->parts), solid->holes, plural(solid->holes));
+    if (solid->sheets.triangle_count > 0)
+        log_warning(
+            "%s: %u triangles bound no volume and are left out; give a baffle as --obstacle",
+            scene->container, solid->sheets.triangle_count);
+    if (!has_unit && scene->units == UNITS_UNSTATED && scene->size == 0)
+        hint_unit(shape, scene->container);
+    return scene->interior == SCENE_INTERIOR_CAVITY || hint_cavity(shape, scene, error);
+}
+
+void report_obstacle(const char *path, const Solid *obstacle)
+{
+    log_info("%s: an obstacle of %u triangles in solids and %u in sheets", path,
+             obstacle->skin.triangle_count, obstacle->sheets.triangle_count);
+}
+
+void container_report(const Container *container, double water_volume, float spacing)
+{
+    Vec3 size = vec3_sub(container->high, container->low), at = container->narrows;
+    double most = 1000 * container->volume;
+    int decimals = clamp_i(3 - (int)floor(log10(most)), 0, 12);
+    log_info("container: size %.4g x %.4g x %.4g m, capacity %.*f L, water %.*f L, spacing %.3g m",
+             size.x, size.y, size.z, decimals, most, decimals, 1000 * water_volume, spacing);
+    if (container->has_narrows)
+        log_warning("a passage near (%.3g, %.3g, %.3g) is narrower than the particles, so water "
+                    "will not pass it; more --particles would",
+                    at.x, at.y, at.z);
+}

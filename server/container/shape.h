@@ -1,0 +1,33 @@
+// What container.c builds from. Outside this folder a Shape is opaque.
+#pragma once
+
+#include "server/container/levels.h"
+#include "server/container/primitive.h"
+#include "server/container/region.h"
+
+typedef enum ShapeKind { SHAPE_PRIMITIVE, SHAPE_BUNNY, SHAPE_FILE } ShapeKind;
+
+struct Shape {
+    ShapeKind kind;
+    Primitive primitive;
+    Solid solid;   // unless a primitive
+    Region region; // of the solid, at the coarsest resolution
+
+    Solid obstacles[OPTION_MAX_REPEATS];
+    char *obstacle_names[OPTION_MAX_REPEATS];
+    int obstacle_count;
+
+    Vec3 outer_low, outer_high; // bounds of the whole vessel
+    Vec3 low, high;             // bounds of the space that water may fill
+    Levels empty;               // its volumes without the obstacles...
+    Levels clear;               // ...and with them
+    Mesh display;
+};
+
+// A grid over the vessel for particles this far apart, or the coarsest one for a spacing of 0.
+Grid shape_grid(const Shape *shape, float spacing);
+
+// The shape's field and volumes with its solid obstacles as they are drawn, from a region on such
+// a grid. `container` starts zeroed.
+bool container_build(Container *container, const Shape *shape, Grid grid, const Region *region,
+                     int margin, Error *error);
