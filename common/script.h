@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/error.h"
-#include "common/pose.h"
+#include "common/placement.h"
 
 typedef struct Script Script;
 
@@ -11,12 +11,6 @@ typedef struct ScriptScale {
     double size;   // the longest side, m
     double period; // of the first sloshing mode along x, s
 } ScriptScale;
-
-// A Pose with enough precision to be differentiated twice.
-typedef struct Placement {
-    double translation[3]; // m
-    double rotation[4];    // a unit quaternion: x, y, z, w
-} Placement;
 
 // For a container whose bounding box measures `extent`, with water `depth` deep.
 ScriptScale script_scale(Vec3 extent, float depth, float gravity);
@@ -35,5 +29,3 @@ void script_destroy(Script *script);
 // `time` is in seconds from the start. After a file's last row its last pose holds.
 Placement script_placement(const Script *script, ScriptScale scale, double time);
 Pose script_pose(const Script *script, ScriptScale scale, double time);
-
-Pose placement_pose(Placement placement);

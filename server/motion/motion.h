@@ -3,13 +3,7 @@
 
 #include "common/script.h"
 #include "server/fluid/fluid.h"
-
-// How something moves in the world's axes.
-typedef struct Body {
-    Placement placement;
-    double velocity[3]; // m/s
-    double spin[3];     // rad/s
-} Body;
+#include "server/motion/follower.h"
 
 // Plain data that owns nothing. Only the functions below read or write its fields.
 typedef struct Motion {
@@ -17,9 +11,7 @@ typedef struct Motion {
     const Script *script; // NULL while a hand leads
     double time;          // since the script began, s
     Body container;
-    Body follower;    // the container as the hand leads it, or its offset from the script
-    Placement target; // where the follower is wanted
-    Placement aim;    // the target, with the steps between messages smoothed away
+    Follower follower; // the container as the hand leads it, or its offset from the script
 } Motion;
 
 // Starts on `script`, which is then followed exactly, at its first pose and velocity. With NULL

@@ -1,0 +1,138 @@
+#include "common/curve.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define SETTLING_TIME 0.1 // s
+#define STEEPEST 3        // a cubic overshoots if it ends steeper than this many times its mean
+#define EVEN_BEND 4       // smooth samples bend alike, within this factor, from one to the next
+
+// Of the interval that starts at sample i.
+static double span(const Curve *curve, int i)
+{
+    return curve->times[i + 1] - curve->times[i];
+}
+
+static double slope(const Curve *curve, int i)
+{
+    return (curve->values[i + 1] - curve->values[i]) / span(curve, i);
+}
+
+// Half the acceleration of the parabola through sample i and its neighbours.
+static double bend(const Curve *curve, int i)
+{
+    return (slope(curve, i) - slope(curve, i - 1)) / (span(curve, i - 1) + span(curve, i));
+}
+
+// Whether the parabola through the samples around i overshoots, other than at a smooth crest
+// (after Dougherty, Edelman and Hyman 1989).
+static bool is_corner(const Curve *curve, int i)
+{
+    if (i == 0 || i == curve->count - 1)
+        return false;
+    double before = slope(curve, i - 1), after = slope(curve, i), here = bend(curve, i);
+    if (fabs(before + here * span(curve, i - 1)) <= STEEPEST * fmin(fabs(before), fabs(after)))
+        return false;
+    for (int k = i - 1; k <= i + 1; k += 2)
+        if (k > 0 && k < curve->count - 1 && EVEN_BEND * bend(curve, k) / here < 1)
+            return true;
+    return curve->count == 3 && (before == 0 || after == 0);
+}
+
+// The spline's equation for the speed at sample i: row[0] v[i-1] + row[1] v[i] + row[2] v[i+1] =
+// row[3]. An end's interval is a parabola, so constant acceleration is followed exactly.
+static void speed_equation(const Curve *curve, int i, double row[4])
+{
+    int last = curve->count - 1;
+    double before = slope(curve, i > 0 ? i - 1 : 0), after = slope(curve, i < last ? i : last - 1);
+    row[0] = row[2] = 0;
+    row[1] = 1;
+    if (last == 1 || is_corner(curve, i)) {
+        row[3] = fabs(before) < fabs(after) ? before : after;
+    } else if (i == 0 || i == last) {
+        row[i == 0 ? 2 : 0] = 1;
+        row[3] = 2 * before;
+    } else {
+        row[0] = 1 / span(curve, i - 1);
+        row[2] = 1 / span(curve, i);
+        row[1] = 2 * (row[0] + row[2]);
+        row[3] = 3 * (row[0] * before + row[2] * after);
+    }
+}
+
+// The Thomas algorithm. The accelerations' memory holds its factors meanwhile.
+static void solve_speeds(Curve *curve)
+{
+    double *speeds = curve->speeds, *factors = curve->accelerations;
+    for (int i = 0; i < curve->count; i++) {
+        double row[4];
+        speed_equation(curve, i, row);
+        double pivot = row[1] - (i > 0 ? row[0] * factors[i - 1] : 0);
+        factors[i] = row[2] / pivot;
+        speeds[i] = (row[3] - (i > 0 ? row[0] * speeds[i - 1] : 0)) / pivot;
+    }
+    for (int i = curve->count - 2; i >= 0; i--)
+        speeds[i] -= factors[i] * speeds[i + 1];
+}
+
+// Where the cubics on the two sides disagree, as at a corner, the gentler one counts.
+static double acceleration_at(const Curve *curve, int i)
+{
+    const double *v = curve->speeds;
+    double before = INFINITY, after = INFINITY;
+    if (i > 0)
+        before = (2 * v[i - 1] + 4 * v[i] - 6 * slope(curve, i - 1)) / span(curve, i - 1);
+    if (i < curve->count - 1)
+        after = (6 * slope(curve, i) - 4 * v[i] - 2 * v[i + 1]) / span(curve, i);
+    return fabs(before) < fabs(after) ? before : after;
+}
+
+bool curve_create(Curve *curve, const double *times, const double *values, int count, Error *error)
+{
+    *curve =
+        (Curve){times, values, calloc(count, sizeof(double)), calloc(count, sizeof(double)), count};
+    if (!curve->speeds || !curve->accelerations)
+        return error_set(error, "out of memory");
+    solve_speeds(curve);
+    for (int i = 0; i < count; i++)
+        curve->accelerations[i] = acceleration_at(curve, i);
+    return true;
+}
+
+void curve_free(Curve *curve)
+{
+    free(curve->speeds);
+    free(curve->accelerations);
+    *curve = (Curve){0};
+}
+
+// The quintic that has the value, speed and acceleration of both its ends.
+static double quintic(const Curve *curve, int i, double time)
+{
+    double h = span(curve, i), s = (time - curve->times[i]) / h;
+    double v0 = curve->speeds[i] * h, a0 = curve->accelerations[i] * h * h / 2;
+    // What the parabola from the start leaves to be made up at the end.
+    double x = curve->values[i + 1] - curve->values[i] - v0 - a0;
+    double v = curve->speeds[i + 1] * h - v0 - 2 * a0;
+    double a = curve->accelerations[i + 1] * h * h / 2 - a0;
+    double rest = 10 * x - 4 * v + a + s * (7 * v - 15 * x - 2 * a + s * (6 * x - 3 * v + a));
+    return curve->values[i] + s * (v0 + s * (a0 + s * rest));
+}
+
+double curve_at(const Curve *curve, double time)
+{
+    int low = 0, high = curve->count - 1;
+    double early = time - curve->times[low], late = time - curve->times[high];
+    if (early <= 0)
+        return curve->values[0] + early * (curve->speeds[0] + early * curve->accelerations[0] / 2);
+    if (late >= 0) {
+        double v = curve->speeds[high], a = curve->accelerations[high];
+        return curve->values[high] +
+               late * (v + late * (v / SETTLING_TIME + a / 2)) * exp(-late / SETTLING_TIME);
+    }
+    while (high - low > 1) {
+        int middle = (low + high) / 2;
+        *(curve->times[middle] <= time ? &low : &high) = middle;
+    }
+    return quintic(curve, low, time);
+}

@@ -1,0 +1,27 @@
+// A body that is led to a target by a critically damped spring, with caps on its speed and
+// acceleration, so that neither the rate of the targets nor their jitter changes its path.
+#pragma once
+
+#include "common/placement.h"
+
+// Of the pivot, and of a point half the container's size from it: 3 g.
+#define FOLLOWER_MAX_ACCELERATION 29.43 // m/s²
+
+// How something moves, in the world's axes.
+typedef struct Body {
+    Placement placement;
+    double velocity[3]; // m/s
+    double spin[3];     // rad/s
+} Body;
+
+typedef struct Follower {
+    Body body;
+    Placement target; // set it at any time
+    Placement aim;    // the target, with the steps between messages smoothed away
+} Follower;
+
+// Its target is where it is.
+Follower follower_start(Body body);
+
+// `size` is the container's longest side, m.
+void follower_advance(Follower *follower, double size, double dt);

@@ -1,0 +1,103 @@
+#include "server/motion/motion.h"
+
+// A script's velocity is a central difference over twice this, s.
+#define INSTANT 1e-5
+
+static Body scripted_body(const Motion *motion)
+{
+    Body body = {.placement = script_placement(motion->script, motion->scale, motion->time)};
+    Placement before = script_placement(motion->script, motion->scale, motion->time - INSTANT);
+    Placement after = script_placement(motion->script, motion->scale, motion->time + INSTANT);
+    placement_turn_between(&before, &after, body.spin);
+    for (int i = 0; i < 3; i++) {
+        body.velocity[i] = (after.translation[i] - before.translation[i]) / (2 * INSTANT);
+        body.spin[i] /= 2 * INSTANT;
+    }
+    return body;
+}
+
+// The part of an offset body's spin that is the script's: that spin, turned by the offset.
+static Vec3 carried_spin(const Body *scripted, const Placement *offset)
+{
+    const double *spin = scripted->spin;
+    return quat_rotate(placement_pose(*offset).rotation, vec3(spin[0], spin[1], spin[2]));
+}
+
+static Body add_offset(Body scripted, const Body *offset)
+{
+    Placement none = placement_identity();
+    Vec3 carried = carried_spin(&scripted, &offset->placement);
+    double turn[3];
+    placement_turn_between(&none, &offset->placement, turn);
+    placement_turn(&scripted.placement, turn);
+    for (int i = 0; i < 3; i++) {
+        scripted.placement.translation[i] += offset->placement.translation[i];
+        scripted.velocity[i] += offset->velocity[i];
+        scripted.spin[i] = vec3_axis(carried, i) + offset->spin[i];
+    }
+    return scripted;
+}
+
+// What add_offset needs to make `scripted` into `body`.
+static Body offset_between(const Body *scripted, const Body *body)
+{
+    Body offset = {.placement = placement_identity()};
+    double turn[3];
+    placement_turn_between(&scripted->placement, &body->placement, turn);
+    placement_turn(&offset.placement, turn);
+    Vec3 carried = carried_spin(scripted, &offset.placement);
+    for (int i = 0; i < 3; i++) {
+        offset.placement.translation[i] =
+            body->placement.translation[i] - scripted->placement.translation[i];
+        offset.velocity[i] = body->velocity[i] - scripted->velocity[i];
+        offset.spin[i] = body->spin[i] - vec3_axis(carried, i);
+    }
+    return offset;
+}
+
+Motion motion_start(ScriptScale scale, const Script *script)
+{
+    Body rest = {.placement = placement_identity()};
+    Motion motion = {.scale = scale, .script = script, .follower = follower_start(rest)};
+    motion.container = script ? scripted_body(&motion) : rest;
+    return motion;
+}
+
+void motion_play(Motion *motion, const Script *script)
+{
+    motion->script = script;
+    motion->time = 0;
+    Body scripted = scripted_body(motion);
+    motion->follower = follower_start(offset_between(&scripted, &motion->container));
+    motion->follower.target = placement_identity();
+}
+
+void motion_follow(Motion *motion, Pose target)
+{
+    if (motion->script)
+        motion->follower = follower_start(motion->container);
+    motion->script = NULL;
+    motion->follower.target = placement_of_pose(target);
+}
+
+FrameMotion motion_step(Motion *motion, double dt, float gravity)
+{
+    Body start = motion->container, *end = &motion->container;
+    follower_advance(&motion->follower, motion->scale.size, dt);
+    motion->time += dt;
+    *end = motion->script ? add_offset(scripted_body(motion), &motion->follower.body)
+                          : motion->follower.body;
+
+    double felt[3] = {0, -gravity, 0}, turn[3];
+    placement_turn_between(&start.placement, &end->placement, turn);
+    for (int i = 0; i < 3; i++)
+        felt[i] -= (end->velocity[i] - start.velocity[i]) / dt;
+    Quat to_container = quat_inverse(placement_pose(start.placement).rotation);
+    return (FrameMotion){quat_rotate(to_container, vec3(felt[0], felt[1], felt[2])),
+                         quat_rotate(to_container, vec3(turn[0] / dt, turn[1] / dt, turn[2] / dt))};
+}
+
+Pose motion_pose(const Motion *motion)
+{
+    return placement_pose(motion->container.placement);
+}
