@@ -75,6 +75,8 @@ static const Option options[] = {
      OPTION_CHOICE(Scene, fluid.backend, BACKEND_AUTO)},
     {"--threads", "N", "CPU threads (as many as the process may use)",
      OPTION_INT(Scene, threads, 1, 1024)},
+    {"--spare-cores", "N", "without --threads, leave this many cores to other programs",
+     OPTION_INT(Scene, spare_cores, 0, 1024)},
     {0},
 };
 

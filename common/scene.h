@@ -34,8 +34,9 @@ typedef struct Scene {
     Vec3 pivot;         // not finite for the centre of the bounding box
 
     int surface_cells;
-    double rate; // frames a simulated second
-    int threads; // 0 for as many as the process may use
+    double rate;     // frames a simulated second
+    int threads;     // 0 for as many as the process may use...
+    int spare_cores; // ...less these
 } Scene;
 
 Scene scene_default(void);

@@ -49,7 +49,8 @@ static bool choose_hardware(Engine *engine, Error *error)
         return false;
     if (scene->threads == 0) {
         int cores = threads_available();
-        scene->threads = cores - (engine->config.live && cores >= CORES_TO_SPARE_ONE);
+        int spare = max_i(scene->spare_cores, engine->config.live && cores >= CORES_TO_SPARE_ONE);
+        scene->threads = max_i(cores - spare, 1);
     }
     log_info("%s; %d thread%s", error->message, scene->threads, scene->threads == 1 ? "" : "s");
     offer_threads(engine);

@@ -73,8 +73,9 @@ def draw(panels: list[Panel], folder: Path) -> None:
             axes = sheet.add_subplot(len(stack), 1, row + 1)
             for curve in panel.curves:
                 axes.plot(curve.x, curve.y, curve.style, label=curve.label, markersize=3, lw=1.2)
-            axes.set(title=panel.title, xlabel=panel.x_label, ylabel=panel.y_label)
+            axes.set_title(panel.title, loc="left", fontsize="medium")
+            axes.set(xlabel=panel.x_label, ylabel=panel.y_label)
             axes.set_xscale(panel.x_scale)
             axes.grid(alpha=0.3)
-            axes.legend(fontsize="small")
+            axes.legend(loc="lower right", bbox_to_anchor=(1, 0.97), ncols=2, frameon=False)
         sheet.savefig(folder / f"{picture}.png", dpi=100)
