@@ -1,172 +1,105 @@
-#include "server/container/bvh.h"
+#include "server/container/bvh_nodes.h"
 
-#include "server/container/allocate.h"
-#include "server/container/mesh_edit.h"
+enum { STACK_SIZE = BVH_MAX_DEPTH * LANES };
 
-// Past UNEVEN_DEPTH nodes split by count, which bounds the depth and so the traversal's stack.
-enum { LEAF_SIZE = 4, UNEVEN_DEPTH = 32, STACK_SIZE = UNEVEN_DEPTH + 34 };
+// A child that is still to be searched, and the square of the least distance that it could give.
+typedef struct Pending {
+    uint32_t child;
+    float bound;
+} Pending;
 
-typedef struct BvhNode {
-    Vec3 low, high;
-    uint32_t first; // item of a leaf; otherwise child, which its sibling follows
-    uint32_t count; // 0 unless a leaf
-} BvhNode;
-
-typedef struct BvhItem {
-    Triangle corners;
-    uint32_t triangle;
-} BvhItem;
-
-// What the build sorts: smaller than an item.
-typedef struct Centre {
-    float at[3];
-    uint32_t triangle;
-} Centre;
-
-// Splits at the middle of the longest side. Returns how many centres come first.
-static uint32_t partition(Centre *centres, uint32_t count)
+static inline void bound_children(const BvhNode *node, Vec3 point, float bounds[LANES])
 {
-    Vec3 low = vec3(INFINITY, INFINITY, INFINITY), high = vec3_scale(low, -1);
-    for (uint32_t i = 0; i < count; i++) {
-        Vec3 at = vec3(centres[i].at[0], centres[i].at[1], centres[i].at[2]);
-        low = vec3_min(low, at);
-        high = vec3_max(high, at);
+#pragma omp simd
+    for (int i = 0; i < LANES; i++) {
+        float x = point.x - clamp_f(point.x, node->low.x[i], node->high.x[i]);
+        float y = point.y - clamp_f(point.y, node->low.y[i], node->high.y[i]);
+        float z = point.z - clamp_f(point.z, node->low.z[i], node->high.z[i]);
+        float to_box = x * x + y * y + z * z;
+        x = point.x - node->centre.x[i];
+        y = point.y - node->centre.y[i];
+        z = point.z - node->centre.z[i];
+        float height = x * node->axis.x[i] + y * node->axis.y[i] + z * node->axis.z[i];
+        float radial = sqrtf(fabsf(x * x + y * y + z * z - height * height));
+        float across = max_f(radial - node->radius[i], 0);
+        float above = max_f(fabsf(height) - node->half_thickness[i], 0);
+        bounds[i] = max_f(to_box, across * across + above * above);
     }
-    Vec3 extent = vec3_sub(high, low);
-    int axis = extent.x == vec3_largest(extent) ? 0 : extent.y >= extent.z ? 1 : 2;
-    float middle = vec3_axis(vec3_lerp(low, high, 0.5f), axis);
-    uint32_t before = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        Centre centre = centres[i];
-        centres[i] = centres[before];
-        centres[before] = centre;
-        before += centre.at[axis] < middle;
-    }
-    return before > 0 && before < count ? before : count / 2;
-}
-
-static void make_leaf(Bvh *bvh, BvhNode *node, const Mesh *mesh, const Centre *centres)
-{
-    node->low = vec3(INFINITY, INFINITY, INFINITY);
-    node->high = vec3_scale(node->low, -1);
-    for (uint32_t i = node->first; i < node->first + node->count; i++) {
-        Triangle t = mesh_triangle(mesh, centres[i].triangle);
-        bvh->items[i] = (BvhItem){t, centres[i].triangle};
-        node->low = vec3_min(vec3_min(node->low, t.a), vec3_min(t.b, t.c));
-        node->high = vec3_max(vec3_max(node->high, t.a), vec3_max(t.b, t.c));
-    }
-}
-
-// `node` comes with its range of centres.
-static void build(Bvh *bvh, BvhNode *node, const Mesh *mesh, Centre *centres, int depth)
-{
-    if (node->count <= LEAF_SIZE) {
-        make_leaf(bvh, node, mesh, centres);
-        return;
-    }
-    uint32_t before =
-        depth < UNEVEN_DEPTH ? partition(centres + node->first, node->count) : node->count / 2;
-    uint32_t child = bvh->node_count;
-    bvh->node_count += 2;
-    BvhNode *left = &bvh->nodes[child], *right = left + 1;
-    *left = (BvhNode){.first = node->first, .count = before};
-    *right = (BvhNode){.first = node->first + before, .count = node->count - before};
-    build(bvh, left, mesh, centres, depth + 1);
-    build(bvh, right, mesh, centres, depth + 1);
-    *node = (BvhNode){vec3_min(left->low, right->low), vec3_max(left->high, right->high), child, 0};
-}
-
-bool bvh_create(Bvh *bvh, const Mesh *mesh, Error *error)
-{
-    *bvh = (Bvh){0};
-    size_t count = mesh->triangle_count;
-    Centre *centres = NULL;
-    bool ok = ALLOCATE(centres, count, error) && ALLOCATE(bvh->items, count, error) &&
-              ALLOCATE(bvh->nodes, 2 * count, error);
-    if (ok && count > 0) {
-        for (uint32_t t = 0; t < count; t++) {
-            Vec3 at = triangle_centre(mesh_triangle(mesh, t));
-            centres[t] = (Centre){{at.x, at.y, at.z}, t};
-        }
-        bvh->nodes[bvh->node_count++].count = count;
-        build(bvh, bvh->nodes, mesh, centres, 0);
-    }
-    free(centres);
-    return ok;
-}
-
-void bvh_free(Bvh *bvh)
-{
-    free(bvh->nodes);
-    free(bvh->items);
-    *bvh = (Bvh){0};
-}
-
-static inline float box_distance_squared(const BvhNode *node, Vec3 point)
-{
-    Vec3 gap = vec3_sub(point, vec3_min(vec3_max(point, node->low), node->high));
-    return vec3_dot(gap, gap);
 }
 
 // `arm` runs from the start of `edge` to the point.
 static inline float edge_distance_squared(Vec3 edge, Vec3 arm)
 {
-    Vec3 gap =
-        vec3_add_scaled(arm, edge, -clamp_f(vec3_dot(arm, edge) / vec3_dot(edge, edge), 0, 1));
+    float along = clamp_f(vec3_dot(arm, edge) / vec3_dot(edge, edge), 0, 1);
+    Vec3 gap = vec3_add_scaled(arm, edge, -along);
     return vec3_dot(gap, gap);
 }
 
 // The lesser of `best` and the squared distance.
-static inline float triangle_distance_squared(const Triangle *t, Vec3 point, float best)
+static inline float leaf_distance_squared(const BvhLeaf *leaf, Vec3 point, float best)
 {
-    Vec3 ab = vec3_sub(t->b, t->a), bc = vec3_sub(t->c, t->b), ca = vec3_sub(t->a, t->c);
-    Vec3 pa = vec3_sub(point, t->a), pb = vec3_sub(point, t->b), pc = vec3_sub(point, t->c);
-    Vec3 n = vec3_cross(ab, bc);
-    float height = vec3_dot(n, pa), to_plane = height / vec3_dot(n, n) * height;
-    if (to_plane >= best)
-        return best;
-    if (vec3_dot(vec3_cross(ab, pa), n) > 0 && vec3_dot(vec3_cross(bc, pb), n) > 0 &&
-        vec3_dot(vec3_cross(ca, pc), n) > 0)
-        return min_f(to_plane, best);
-    return min_f(min_f(edge_distance_squared(ab, pa), edge_distance_squared(bc, pb)),
-                 min_f(edge_distance_squared(ca, pc), best));
+    float squares[LANES];
+    for (int i = 0; i < LANES; i++) {
+        Vec3 a = lane_get(&leaf->a, i), b = lane_get(&leaf->b, i), c = lane_get(&leaf->c, i);
+        Vec3 ab = vec3_sub(b, a), bc = vec3_sub(c, b), ca = vec3_sub(a, c);
+        Vec3 pa = vec3_sub(point, a), pb = vec3_sub(point, b), pc = vec3_sub(point, c);
+        Vec3 n = vec3_cross(ab, bc);
+        float within =
+            min_f(min_f(vec3_dot(vec3_cross(ab, pa), n), vec3_dot(vec3_cross(bc, pb), n)),
+                  vec3_dot(vec3_cross(ca, pc), n));
+        float height = vec3_dot(n, pa), to_plane = height / vec3_dot(n, n) * height;
+        float to_edge = min_f(min_f(edge_distance_squared(ab, pa), edge_distance_squared(bc, pb)),
+                              edge_distance_squared(ca, pc));
+        squares[i] = min_f(within > 0 ? to_plane : INFINITY, to_edge);
+    }
+    for (int i = 0; i < LANES; i++)
+        best = min_f(squares[i], best);
+    return best;
 }
 
-float bvh_distance(const Bvh *bvh, Vec3 point, float limit)
+// Pushes the children that could beat `best`, with the most promising on top. Returns the new top.
+static inline Pending *push_children(const BvhNode *node, Vec3 point, float best, Pending *top)
 {
-    struct {
-        const BvhNode *node;
-        float distance_squared;
-    } stack[STACK_SIZE];
-    stack[0].node = bvh->nodes;
-    stack[0].distance_squared = 0;
-    float best = limit * limit;
-    for (int top = bvh->node_count > 0; top > 0;) {
-        const BvhNode *node = stack[--top].node;
-        float distance_squared = stack[top].distance_squared;
-        while (distance_squared < best && node->count == 0) {
-            const BvhNode *children = &bvh->nodes[node->first];
-            float left = box_distance_squared(children, point);
-            float right = box_distance_squared(children + 1, point);
-            node = children + (right < left);
-            distance_squared = min_f(left, right);
-            stack[top].node = children + (right >= left);
-            stack[top].distance_squared = max_f(left, right);
-            top += max_f(left, right) < best;
-        }
-        for (uint32_t i = 0; distance_squared < best && i < node->count; i++)
-            best = triangle_distance_squared(&bvh->items[node->first + i].corners, point, best);
+    float bounds[LANES];
+    bound_children(node, point, bounds);
+    Pending *first = top, *nearest = top;
+    for (int i = 0; i < node->count; i++) {
+        *top = (Pending){node->children[i], bounds[i]};
+        top += bounds[i] < best;
+    }
+    if (top - first > 1) {
+        for (Pending *pending = first + 1; pending < top; pending++)
+            nearest = pending->bound < nearest->bound ? pending : nearest;
+        Pending last = top[-1];
+        top[-1] = *nearest;
+        *nearest = last;
+    }
+    return top;
+}
+
+float bvh_distance(const Bvh *bvh, Vec3 point)
+{
+    Pending stack[STACK_SIZE];
+    stack[0] = (Pending){0, 0};
+    float best = INFINITY;
+    for (Pending *top = stack + (bvh->node_count > 0); top > stack;) {
+        Pending next = *--top;
+        if (next.bound >= best)
+            continue;
+        if (next.child & BVH_LEAF)
+            best = leaf_distance_squared(&bvh->leaves[next.child - BVH_LEAF], point, best);
+        else
+            top = push_children(&bvh->nodes[next.child], point, best, top);
     }
     return sqrtf(best);
 }
 
-static bool ray_meets_box(const Ray *ray, const BvhNode *node)
+static bool ray_meets_box(const Ray *ray, Vec3 low, Vec3 high)
 {
     float enter = 0, leave = ray->reach;
     for (int axis = 0; axis < 3; axis++) {
         float from = vec3_axis(ray->origin, axis), rate = 1 / vec3_axis(ray->direction, axis);
-        float a = (vec3_axis(node->low, axis) - from) * rate;
-        float b = (vec3_axis(node->high, axis) - from) * rate;
+        float a = (vec3_axis(low, axis) - from) * rate, b = (vec3_axis(high, axis) - from) * rate;
         enter = max_f(min_f(a, b), enter);
         leave = min_f(max_f(a, b), leave);
     }
@@ -174,9 +107,10 @@ static bool ray_meets_box(const Ray *ray, const BvhNode *node)
 }
 
 // Möller and Trumbore's test. Negative for a miss.
-static float ray_distance(const Ray *ray, const Triangle *t)
+static float ray_distance(const Ray *ray, const BvhLeaf *leaf, int lane)
 {
-    Vec3 ab = vec3_sub(t->b, t->a), ac = vec3_sub(t->c, t->a), arm = vec3_sub(ray->origin, t->a);
+    Vec3 a = lane_get(&leaf->a, lane), arm = vec3_sub(ray->origin, a);
+    Vec3 ab = vec3_sub(lane_get(&leaf->b, lane), a), ac = vec3_sub(lane_get(&leaf->c, lane), a);
     Vec3 p = vec3_cross(ray->direction, ac), q = vec3_cross(arm, ab);
     float inverse = 1 / vec3_dot(ab, p);
     float u = vec3_dot(arm, p) * inverse, v = vec3_dot(ray->direction, q) * inverse;
@@ -185,21 +119,23 @@ static float ray_distance(const Ray *ray, const Triangle *t)
 
 int bvh_cast(const Bvh *bvh, Ray ray, RayHit *hits, int capacity)
 {
-    uint32_t stack[STACK_SIZE] = {0};
+    uint32_t stack[STACK_SIZE];
+    stack[0] = 0;
     int found = 0;
     for (int top = bvh->node_count > 0; top > 0 && found < capacity;) {
-        const BvhNode *node = &bvh->nodes[stack[--top]];
-        if (!ray_meets_box(&ray, node))
-            continue;
-        if (node->count == 0) {
-            stack[top++] = node->first;
-            stack[top++] = node->first + 1;
-        }
-        for (uint32_t i = 0; i < node->count && found < capacity; i++) {
-            const BvhItem *item = &bvh->items[node->first + i];
-            float distance = ray_distance(&ray, &item->corners);
-            if (distance > 0 && distance <= ray.reach)
-                hits[found++] = (RayHit){item->triangle, distance};
+        uint32_t child = stack[--top];
+        if (child & BVH_LEAF) {
+            const BvhLeaf *leaf = &bvh->leaves[child - BVH_LEAF];
+            for (int i = 0; i < leaf->count && found < capacity; i++) {
+                float distance = ray_distance(&ray, leaf, i);
+                if (distance > 0 && distance <= ray.reach)
+                    hits[found++] = (RayHit){leaf->triangles[i], distance};
+            }
+        } else {
+            const BvhNode *node = &bvh->nodes[child];
+            for (int i = 0; i < node->count; i++)
+                if (ray_meets_box(&ray, lane_get(&node->low, i), lane_get(&node->high, i)))
+                    stack[top++] = node->children[i];
         }
     }
     return found;

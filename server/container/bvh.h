@@ -6,8 +6,8 @@
 // A zeroed Bvh is empty and valid. It holds a copy of the triangles.
 typedef struct Bvh {
     struct BvhNode *nodes;
-    struct BvhItem *items;
-    uint32_t node_count;
+    struct BvhLeaf *leaves;
+    uint32_t node_count, leaf_count;
 } Bvh;
 
 typedef struct Ray {
@@ -23,8 +23,8 @@ typedef struct RayHit {
 bool bvh_create(Bvh *bvh, const Mesh *mesh, Error *error);
 void bvh_free(Bvh *bvh);
 
-// The distance to the nearest triangle, or `limit` if that is less.
-float bvh_distance(const Bvh *bvh, Vec3 point, float limit);
+// The distance to the nearest triangle.
+float bvh_distance(const Bvh *bvh, Vec3 point);
 
 // Finds up to `capacity` of the triangles that the ray crosses, in no order. Returns how many.
 int bvh_cast(const Bvh *bvh, Ray ray, RayHit *hits, int capacity);

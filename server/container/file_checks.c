@@ -210,7 +210,8 @@ static void read_model_start(const char *path, char *text, unsigned size)
         return;
     for (int at = unzGoToFirstFile(archive); at == UNZ_OK; at = unzGoToNextFile(archive)) {
         char name[256] = "";
-        unzGetCurrentFileInfo(archive, NULL, name, sizeof name - 1, NULL, 0, NULL, 0);
+        unzGetCurrentFileInfo(archive, &(unz_file_info){0}, name, sizeof name - 1, NULL, 0, NULL,
+                              0);
         if (has_extension(name, ".model") && unzOpenCurrentFile(archive) == UNZ_OK) {
             unzReadCurrentFile(archive, text, size - 1);
             break;

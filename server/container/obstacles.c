@@ -100,7 +100,7 @@ typedef struct Slab {
 static float slab_distance(const void *context, Vec3 point)
 {
     const Slab *slab = context;
-    return slab->half_thickness - bvh_distance(&slab->middles, point, INFINITY);
+    return slab->half_thickness - bvh_distance(&slab->middles, point);
 }
 
 bool obstacles_cut_sheets(Container *container, const Mesh *middles, float thickness, Error *error)

@@ -107,7 +107,7 @@ typedef struct Walls {
 static float signed_distance(const void *context, Vec3 point)
 {
     const Walls *walls = context;
-    float distance = bvh_distance(&walls->bvh, point, INFINITY);
+    float distance = bvh_distance(&walls->bvh, point);
     return region_holds(walls->region, point) ? distance : -distance;
 }
 

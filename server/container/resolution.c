@@ -2,7 +2,7 @@
 #include "server/container/shape.h"
 
 enum {
-    LEAST_CELLS_ACROSS = 8,     // the shortest side, so that a thin tank has an inside
+    LEAST_CELLS_ACROSS = 4,     // the shortest side, so that a thin tank has an inside
     MOST_CELLS_ALONG = 4096,    // floats still place a point within a thousandth of a cell
     MOST_CELLS_PER_SPACING = 10 // or the margin of three spacings would dwarf the container
 };
