@@ -25,10 +25,10 @@ static int photons_per_side(const Stage *stage, Optics optics)
 static void splat_photons(FloorLight *floor, Programs *programs)
 {
     const Texture *photons = &floor->photons.first, *map = &floor->caustics.first;
-    target_bind(&floor->caustics, 0);
-    glClearBufferfv(GL_COLOR, 0, (const float[4]){0});
     texture_bind(photons, UNIT_SOURCE);
     texture_bind(&floor->photons.second, UNIT_SECOND_SOURCE);
+    programs_use(programs, PROGRAM_SHADOW);
+    programs_run(programs, &floor->caustics);
     programs_use(programs, PROGRAM_SPLAT);
     glUniform2i(programs_uniform(programs, "target_size"), map->width, map->height);
     glEnable(GL_BLEND);

@@ -4,8 +4,8 @@
 
 extern const char ambient_glsl[], backdrop_glsl[], camera_glsl[], droplets_glsl[],
     field_slice_glsl[], fields_glsl[], floor_glsl[], gather_glsl[], glass_glsl[], key_light_glsl[],
-    pass_glsl[], penumbra_glsl[], photons_glsl[], present_glsl[], scene_glsl[], splat_glsl[],
-    spray_glsl[], stage_glsl[], tracer_glsl[], water_glsl[];
+    pass_glsl[], penumbra_glsl[], photons_glsl[], present_glsl[], scene_glsl[], shadow_glsl[],
+    splat_glsl[], spray_glsl[], stage_glsl[], tracer_glsl[], water_glsl[];
 
 enum { MAX_FILES = 5, WORKGROUP = 8 };
 
@@ -34,6 +34,7 @@ static const Recipe RECIPES[PROGRAM_COUNT] = {
     [PROGRAM_PHOTONS] = {"photons", SHAPE_PASS, {TRACER, key_light_glsl, photons_glsl}},
     [PROGRAM_PRESENT] = {"present", SHAPE_COVER, {present_glsl}},
     [PROGRAM_SCENE] = {"scene", SHAPE_COVER, {backdrop_glsl, scene_glsl}},
+    [PROGRAM_SHADOW] = {"shadow", SHAPE_COVER, {key_light_glsl, shadow_glsl}},
     [PROGRAM_SPLAT] = {"splat", SHAPE_DRAW, {backdrop_glsl, key_light_glsl, splat_glsl}},
     [PROGRAM_SPRAY] = {"spray", SHAPE_DRAW, {backdrop_glsl, droplets_glsl, spray_glsl}},
     [PROGRAM_WATER] = {"water", SHAPE_DRAW, {backdrop_glsl, fields_glsl, water_glsl}},

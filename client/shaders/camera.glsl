@@ -6,7 +6,7 @@ uniform sampler2D source;        // the first pass
 uniform int refining;
 
 const int MAX_INTERFACES = 48; // for one ray and all of its branches
-const int MAX_PENDING = 3;
+const int MAX_PENDING = 4;
 const float DETAIL = 0.04; // contrast between neighbours that calls for more rays
 
 // Puts the droplets on the next `travel` of a ray in front of what lies beyond them.
@@ -74,12 +74,15 @@ vec3 trace(vec3 direction, float spread, float faintest)
 
     vec3 radiance = vec3(0);
     int waiting = 0, interfaces = 0;
+    float crossed = 0.0; // the water just behind the ray, which a reflection must cross again
     while (waiting >= 0) {
         Hit hit = march(ray);
         if (ray.medium >= AIR && droplet_cells.x > 0.0 && largest(ray.weight) > 0.15)
             radiance += cross_droplets(ray, hit.travel);
         if (hit.found)
             advance(ray, hit.travel);
+        if (ray.medium != GLASS)
+            crossed = ray.medium == WATER ? hit.travel : 0.0;
 
         if (hit.found && interfaces++ < MAX_INTERFACES && largest(ray.weight) > 0.25 * faintest) {
             vec3 normal;
@@ -88,7 +91,7 @@ vec3 trace(vec3 direction, float spread, float faintest)
             if (strength > faintest && waiting < MAX_PENDING)
                 pending[waiting++] = weak;
             else if (strength > 0.0)
-                radiance += weak.weight *
+                radiance += weak.weight * exp(-crossed * float(weak.medium & 1) * water_absorption) *
                             backdrop(to_world * weak.origin, likely_exit(weak, normal), weak.cone);
         } else {
             radiance += escape(ray);

@@ -42,14 +42,16 @@ Glimpse droplet_glimpse(Droplet droplet, vec3 origin, vec3 direction, float widt
     float closest = dot(offset, sweep) / (speed * speed);
     vec3 aside = offset - closest * sweep;
     float outer = radius + 0.5 * width;
-    float half_time = sqrt(max(outer * outer - dot(aside, aside), 0.0)) / speed;
+    float solid = mix(outer, radius, min(speed / width, 1.0)); // a streak's edge is soft already
+    float half_time = sqrt(max(solid * solid - dot(aside, aside), 0.0)) / speed;
     float from = max(closest - half_time, -0.5), to = min(closest + half_time, 0.5);
 
     offset -= 0.5 * (from + to) * sweep;
     float edge = clamp((outer - length(offset)) / width, 0.0, 1.0);
-    float faint = droplet.radius / radius;
-    return Glimpse(max(to - from, 0.0) * edge * faint * faint, offset / radius,
-                   width / droplet.radius, droplet.kind, droplet.center);
+    float share = droplet.radius * droplet.radius / (radius * radius + width * width / 12.0);
+    float during = max(to - from, 0.0);
+    return Glimpse(during * edge * share, offset / radius,
+                   (width + 0.3 * during * speed) / droplet.radius, droplet.kind, droplet.center);
 }
 
 // The backdrop as a clear sphere reflects and refracts it.

@@ -1,23 +1,10 @@
-// Blurs the caustic map by the key light's size, more the farther from the container. The first
-// pass, across the light, also adds the light that missed the container; the second goes along it.
+// Blurs the caustic map by the key light's size, more the farther from the container: one pass
+// across the light, and one along it.
 
-uniform sampler2D source, second_source; // the map so far, and `carried` of photons.glsl
+uniform sampler2D source;
 uniform int along;
 
 const int TAPS = 6; // on each side, half a standard deviation apart
-
-vec3 floor_point(vec2 uv)
-{
-    vec2 offset = (2.0 * uv - 1.0) * caustic_half;
-    vec2 at = caustic_center + offset.x * key_axes()[0].xz + offset.y * caustic_along;
-    return vec3(at.x, floor_origin.y, at.y);
-}
-
-float direct_light(vec2 uv)
-{
-    vec2 in_square = floor_point(uv) * key_axes() / KEY_SQUARE;
-    return 1.0 - textureLod(second_source, 0.5 + 0.5 * in_square, 0.0).a;
-}
 
 void run(ivec2 pixel, out vec4 color)
 {
@@ -29,10 +16,8 @@ void run(ivec2 pixel, out vec4 color)
     stride = max(stride, 0.3 * sign(way) / vec2(target_size));
 
     vec4 sum = vec4(0);
-    for (int i = -TAPS; i <= TAPS; i++) {
-        vec2 at = uv + float(i) * stride;
-        vec3 light = textureLod(source, at, 0.0).rgb + (along == 1 ? 0.0 : direct_light(at));
-        sum += exp(-0.125 * float(i * i)) * vec4(light, 1);
-    }
+    for (int i = -TAPS; i <= TAPS; i++)
+        sum += exp(-0.125 * float(i * i)) *
+               vec4(textureLod(source, uv + float(i) * stride, 0.0).rgb, 1);
     color = sum / sum.a;
 }

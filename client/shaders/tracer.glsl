@@ -1,6 +1,6 @@
 // Marches a ray from one interface to the next, and splits it there. Local coordinates.
 
-// OUTSIDE and AIR are both air, beyond the glass and within it.
+// OUTSIDE and AIR are both air, beyond the glass and within it. The dense media are odd.
 const int OUTSIDE = 0, GLASS = 1, AIR = 2, WATER = 3;
 
 const int MAX_STEPS = 96;

@@ -65,12 +65,12 @@ void main()
     vec3 exit = world_point + thickness * inward;
 
     float trapped = fresnel(max(-dot(inward, exit_normal), 0.01), water_index, cos_out);
-    vec3 radiance = trapped * backdrop(exit, reflect(inward, exit_normal), cone);
+    vec3 left = exp(-water_absorption * thickness);
+    vec3 radiance = trapped * left * backdrop(exit, reflect(inward, exit_normal), cone);
     if (trapped < 1.0)
         radiance += (1.0 - trapped) *
                     scene_along(exit, refract(inward, exit_normal, water_index), cone);
-    radiance *= exp(-water_absorption * thickness * (1.0 + 0.5 * trapped));
     vec3 mirrored = backdrop(world_point, reflect(view, normal), cone);
-    color = vec4(min(mix(radiance, mirrored, reflectance), BRIGHTEST), 1);
+    color = vec4(min(mix(left * radiance, mirrored, reflectance), BRIGHTEST), 1);
 }
 #endif
