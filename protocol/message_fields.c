@@ -122,9 +122,10 @@ static bool read_rotation(const Field *field, const cJSON *item, Quat *rotation,
 
 static bool read_text(const cJSON *item, char *text, size_t size, Error *error)
 {
-    if (!cJSON_IsString(item) || strlen(item->valuestring) >= size)
+    const char *string = cJSON_GetStringValue(item);
+    if (!string || strlen(string) >= size)
         return error_set(error, "expected a string of at most %zu bytes", size - 1);
-    message_text_copy(text, size, item->valuestring);
+    message_text_copy(text, size, string);
     return true;
 }
 

@@ -19,9 +19,9 @@ typedef enum FieldKind {
 typedef struct Field {
     const char *name; // NULL ends a table
     FieldKind kind;
+    bool optional; // stays zero when it is missing
     size_t offset;
     double low, high; // the range of a number; for a text, `high` is the size of its array
-    bool optional;    // stays zero when it is missing
 } Field;
 
 typedef struct MessageLayout {

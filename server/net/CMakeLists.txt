@@ -4,7 +4,7 @@ find_package(OpenSSL REQUIRED)
 # All but the engine, so that tests can put a stand-in behind server/engine/engine.h.
 slosh_library(slosh_net
     SOURCES access.c catalog.c config.c flow.c http.c listener.c loader.c mailbox.c pacer.c packet.c
-            pages.c room.c server.c simulation.c viewer_input.c viewer_output.c
+            pages.c room.c server.c simulation.c tls.c viewer_input.c viewer_output.c
     LINK slosh_messages slosh_common PkgConfig::LWS OpenSSL::SSL)
 
 if(TARGET slosh_engine)

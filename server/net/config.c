@@ -1,16 +1,5 @@
 #include "server/net/config.h"
 
-#include <errno.h>
-#include <openssl/ssl.h>
-#include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include "server/net/client_limits.h"
-
-// For connections on their way out, files, and a GPU's driver.
-enum { SPARE_DESCRIPTORS = 256 };
-
 static const Option options[] = {
     {"--bind", "ADDR", "the address to listen on (127.0.0.1); others need a token or --public",
      OPTION_TEXT(ServerConfig, bind)},
@@ -55,45 +44,4 @@ bool server_config_check(const ServerConfig *config, Address *address, Error *er
     if (!address_resolve(address, config->bind, config->port, error))
         return error_prefix(error, "--bind");
     return access_check(&config->access, address_is_loopback(address), error);
-}
-
-// libwebsockets loads the same files, but does not say what is wrong with them.
-static bool check_tls(const char *cert, const char *key, Error *error)
-{
-    if (access(cert, R_OK) != 0)
-        return error_set(error, "--tls-cert %s: %s", cert, strerror(errno));
-    if (access(key, R_OK) != 0)
-        return error_set(error, "--tls-key %s: %s", key, strerror(errno));
-    SSL_CTX *tls = SSL_CTX_new(TLS_server_method());
-    if (!tls)
-        return error_set(error, "cannot set up TLS");
-    SSL_CTX_set_default_passwd_cb_userdata(tls, ""); // or it would ask on the terminal
-    bool ok = true;
-    if (SSL_CTX_use_PrivateKey_file(tls, key, SSL_FILETYPE_PEM) != 1)
-        ok = error_set(error, "--tls-key %s is not a PEM private key without a passphrase", key);
-    else if (SSL_CTX_use_certificate_chain_file(tls, cert) != 1)
-        ok = error_set(error, "--tls-cert %s is not a usable PEM certificate", cert);
-    else if (SSL_CTX_check_private_key(tls) != 1)
-        ok = error_set(error, "--tls-key %s is not the key of the certificate %s", key, cert);
-    SSL_CTX_free(tls);
-    return ok;
-}
-
-// The limit goes down as well as up: libwebsockets sizes its tables by it, and in a container it
-// can be a billion.
-static bool reserve_descriptors(int viewers, Error *error)
-{
-    struct rlimit limit;
-    getrlimit(RLIMIT_NOFILE, &limit);
-    limit.rlim_cur = (rlim_t)viewers + MAX_WAITING + SPARE_DESCRIPTORS;
-    if (setrlimit(RLIMIT_NOFILE, &limit) == 0)
-        return true;
-    return error_set(error, "--max-viewers %d needs %lu descriptors, and `ulimit -Hn` allows %lu",
-                     viewers, (unsigned long)limit.rlim_cur, (unsigned long)limit.rlim_max);
-}
-
-bool server_config_prepare(const ServerConfig *config, Error *error)
-{
-    return (!config->tls_cert || check_tls(config->tls_cert, config->tls_key, error)) &&
-           reserve_descriptors(config->max_viewers, error);
 }

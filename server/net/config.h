@@ -20,7 +20,3 @@ OptionTable server_options(ServerConfig *config);
 
 // Finds what is wrong with the flags, and the address to listen on.
 bool server_config_check(const ServerConfig *config, Address *address, Error *error);
-
-// Finds what would make the server fail later: an unusable certificate or key, or too few
-// descriptors. Sets the process's limit on those to what the server needs.
-bool server_config_prepare(const ServerConfig *config, Error *error);

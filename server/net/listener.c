@@ -23,9 +23,8 @@ bool address_resolve(Address *address, const char *host, int port, Error *error)
     if (failure)
         return error_set(error, "'%s' is not an address: %s", host, gai_strerror(failure));
     const struct addrinfo *chosen = found; // IPv4 if there is one: `localhost` has both
-    for (const struct addrinfo *next = found; next && chosen->ai_family != AF_INET;
-         next = next->ai_next)
-        if (next->ai_family == AF_INET)
+    for (const struct addrinfo *next = found->ai_next; next; next = next->ai_next)
+        if (next->ai_family == AF_INET && chosen->ai_family != AF_INET)
             chosen = next;
     *address = (Address){.size = chosen->ai_addrlen};
     memcpy(&address->storage, chosen->ai_addr, chosen->ai_addrlen);

@@ -72,20 +72,21 @@ static void announce(const ServerConfig *config, const Address *address)
 
 static bool serve(const ServerConfig *config, Address *address, Room *room, Error *error)
 {
-    // The port comes first: if it is taken, nobody should wait for the water to hear of it.
+    // The port and the certificate come first: nobody should wait for the water to hear of a fault.
     int listener = listener_open(address, error);
     if (listener < 0)
         return false;
-    Simulation *simulation = simulation_start(room->catalog, room->mailbox, error);
-    Server *server = simulation ? server_create(config, listener, room, error) : NULL;
-    bool ok = server;
-    if (server) {
+    Server *server = server_create(config, listener, room, error);
+    Simulation *simulation = server ? simulation_start(room->catalog, room->mailbox, error) : NULL;
+    bool ok = simulation;
+    if (ok) {
         announce(config, address);
         server_run(server);
-        server_destroy(server);
         if (room->feed.status.failed)
             ok = error_set(error, "stopped, because the simulation failed");
     }
+    if (server)
+        server_destroy(server);
     close(listener);
     if (simulation)
         simulation_stop(simulation);
@@ -95,8 +96,7 @@ static bool serve(const ServerConfig *config, Address *address, Room *room, Erro
 static bool run(const ServerConfig *config, const Scene *scene, Address *address, Error *error)
 {
     static Mailbox mailbox;
-    if (!server_config_prepare(config, error) || !mailbox_open(&mailbox, error) ||
-        !watch_for_stop(config, &mailbox, error))
+    if (!mailbox_open(&mailbox, error) || !watch_for_stop(config, &mailbox, error))
         return false;
     Catalog catalog;
     bool ok = catalog_fill(&catalog, scene, config->library, error);

@@ -10,8 +10,8 @@
 // Under the second that the protocol promises, with room for a late tick.
 static const double HEARTBEAT = 0.8;
 
-// Clear water.
-static const Vec3 WATER_COLOUR = {0.70f, 0.94f, 0.98f};
+// The tint that makes clear water read as water.
+static const Vec3 WATER_COLOUR = {0.40f, 0.80f, 0.93f};
 
 bool notice_set(Notice *notice, const char *code, const char *format, ...)
 {

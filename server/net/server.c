@@ -3,20 +3,28 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "common/clock.h"
 #include "common/log.h"
 #include "server/net/http.h"
+#include "server/net/thread.h"
+#include "server/net/tls.h"
 
 enum {
     TICK_MICROSECONDS = 50000,
     ACCEPTS_AT_ONCE = 16, // so that a rush of connections does not hold up a frame
     SERVICE_BUFFER_SIZE = OUTPUT_SIZE + 1024,
+    SPARE_DESCRIPTORS = 256, // for connections on their way out, files, and a GPU's driver
 };
 
 // How long viewers have to answer the close when the server stops, s.
 static const double GOODBYE_TIME = 0.4;
+
+// Each turn of the loop polls every socket, so waking for each ack would cost as the square of the
+// viewers. With nothing to write, the loop naps instead, and takes the acks in batches. s.
+static const double NAP_PER_VIEWER = 10e-6, LONGEST_NAP = 0.002;
 
 typedef struct Connection {
     TAILQ_ENTRY(Connection) link;
@@ -36,9 +44,11 @@ struct Server {
     struct lws_context *context;
     struct lws_vhost *vhost;
     struct lws *doorbell; // readable when a connection is waiting
+    SSL_CTX *tls;
     lws_sorted_usec_list_t tick;
     TAILQ_HEAD(, Connection) connections; // oldest first
     bool stopping;
+    bool writing; // some connection has been offered output in this turn of the loop
     uint8_t output[LWS_PRE + OUTPUT_SIZE];
 };
 
@@ -50,8 +60,10 @@ static void drop(Connection *connection)
 
 static void offer_output(Server *server, Connection *connection)
 {
-    if (viewer_has_output(&connection->viewer, server->room))
-        lws_callback_on_writable(connection->socket);
+    if (!viewer_has_output(&connection->viewer, server->room))
+        return;
+    lws_callback_on_writable(connection->socket);
+    server->writing = true;
 }
 
 static void offer_output_to_all(Server *server)
@@ -250,10 +262,13 @@ static int on_connection_event(Server *server, Connection *connection,
 static int on_event(struct lws *socket, enum lws_callback_reasons event, void *session, void *in,
                     size_t size)
 {
-    (void)session;
     if (!socket)
         return 0;
     Server *server = lws_context_user(lws_get_context(socket));
+    if (event == LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS) {
+        server->tls = session; // the one event that hands out the context
+        return 0;
+    }
     Connection *connection = lws_get_opaque_user_data(socket);
     if (connection)
         return on_connection_event(server, connection, event, in, size);
@@ -286,13 +301,12 @@ static bool start_library(Server *server)
     // Only for its pings: its own hang-up waits 5 s more for a dead peer to answer the close.
     static const lws_retry_bo_t idle_policy = {.secs_since_valid_ping = PING_SECONDS,
                                                .secs_since_valid_hangup = 2 * SILENCE_SECONDS};
+    uint64_t tls = LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX;
     struct lws_context_creation_info info = {
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = protocols,
         .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS | LWS_SERVER_OPTION_VALIDATE_UTF8 |
-                   (server->config->tls_cert ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
-        .ssl_cert_filepath = server->config->tls_cert,
-        .ssl_private_key_filepath = server->config->tls_key,
+                   (server->config->tls_cert ? tls : 0),
         .alpn = "http/1.1",
         .max_http_header_data = 16384, // browsers send a site's cookies
         .pt_serv_buf_size = SERVICE_BUFFER_SIZE,
@@ -308,6 +322,29 @@ static bool start_library(Server *server)
     return server->doorbell && watch(server, server->room->mailbox->bell[0]);
 }
 
+// The limit goes down as well as up: libwebsockets sizes its tables by it, and in a container it
+// can be a billion.
+static bool reserve_descriptors(int viewers, Error *error)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = (rlim_t)viewers + MAX_WAITING + SPARE_DESCRIPTORS;
+    if (setrlimit(RLIMIT_NOFILE, &limit) == 0)
+        return true;
+    return error_set(error, "--max-viewers %d needs %lu descriptors, and `ulimit -Hn` allows %lu",
+                     viewers, (unsigned long)limit.rlim_cur, (unsigned long)limit.rlim_max);
+}
+
+static bool start(Server *server, Error *error)
+{
+    const ServerConfig *config = server->config;
+    if (!reserve_descriptors(config->max_viewers, error))
+        return false;
+    if (!start_library(server) || (config->tls_cert && !server->tls))
+        return error_set(error, "cannot start libwebsockets");
+    return !config->tls_cert || tls_load(server->tls, config->tls_cert, config->tls_key, error);
+}
+
 Server *server_create(const ServerConfig *config, int listener, Room *room, Error *error)
 {
     Server *server = calloc(1, sizeof *server);
@@ -319,9 +356,8 @@ Server *server_create(const ServerConfig *config, int listener, Room *room, Erro
     server->listener = listener;
     server->room = room;
     TAILQ_INIT(&server->connections);
-    if (start_library(server))
+    if (start(server, error))
         return server;
-    error_set(error, "cannot start libwebsockets");
     server_destroy(server);
     return NULL;
 }
@@ -356,7 +392,11 @@ void server_run(Server *server)
 {
     Room *room = server->room;
     room_collect(room);
-    while (!atomic_load(&room->mailbox->stop_asked) && !room->feed.status.failed)
+    while (!atomic_load(&room->mailbox->stop_asked) && !room->feed.status.failed) {
+        if (!server->writing)
+            thread_sleep(fmin(room->viewers * NAP_PER_VIEWER, LONGEST_NAP));
+        server->writing = false;
         lws_service(server->context, 0);
+    }
     say_goodbye(server);
 }

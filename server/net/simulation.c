@@ -59,10 +59,8 @@ static bool finish_loading(Simulation *simulation, Error *error)
         return false;
     }
     // The first engine follows the operator's motion already, exactly and from its start.
-    if (simulation->engine) {
-        engine_destroy(simulation->engine);
-        simulation->unmoved = true;
-    }
+    simulation->unmoved = simulation->engine;
+    engine_destroy(simulation->engine);
     simulation->engine = engine;
     simulation->unseen = true;
     simulation->status.container = simulation->loading;
@@ -239,11 +237,9 @@ static void *run(void *argument)
 static void destroy(Simulation *simulation)
 {
     Error ignored;
-    Engine *unused = simulation->loader.busy ? loader_finish(&simulation->loader, &ignored) : NULL;
-    if (unused)
-        engine_destroy(unused);
-    if (simulation->engine)
-        engine_destroy(simulation->engine);
+    if (simulation->loader.busy)
+        engine_destroy(loader_finish(&simulation->loader, &ignored));
+    engine_destroy(simulation->engine);
     free(simulation);
 }
 

@@ -1,16 +1,25 @@
 // slosh-load: a crowd of viewers that acknowledge frames without decoding them.
-// Prints "ready" once all have the container, counts frames for a while, and prints JSON.
-#include <libwebsockets.h>
+// Prints "ready" once all have had a frame, counts frames for a while, and prints JSON.
+// It reads WebSocket frames itself: libwebsockets' client looks at every byte, and would be the
+// bottleneck.
 #include <limits.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "common/clock.h"
 #include "common/log.h"
 #include "common/options.h"
 #include "protocol/messages.h"
+#include "server/net/client_limits.h"
+#include "server/net/listener.h"
 
-enum { TICK_MICROSECONDS = 20000, JOIN_SECONDS = 30, BUFFER_SIZE = 65536 };
+enum { JOIN_SECONDS = 30, BUFFER_SIZE = 1 << 17, LONGEST_HEADER = 10 };
+enum { TEXT = 1, BINARY = 2, PING = 9, PONG = 10, FINAL = 0x80, MASKED = 0x80 }; // RFC 6455, 5.2
 
 typedef struct Config {
     const char *host, *token;
@@ -19,21 +28,23 @@ typedef struct Config {
 } Config;
 
 typedef struct Guest {
-    struct lws *socket;
-    bool stalls; // stops reading once frames flow, and comes back when the server drops it
-    bool greeted;
-    uint32_t received, acknowledged;
-    int frames; // while they are counted
+    int line_ends; // bytes of the "\r\n\r\n" that ends the handshake, so far
+    uint8_t header[LONGEST_HEADER];
+    int header_size;
+    uint64_t payload_left;
+    bool binary;
+    uint32_t received;
+    double stalled_at;
 } Guest;
 
 typedef struct Crowd {
     Config config;
-    struct lws_context *context;
-    lws_sorted_usec_list_t tick;
-    Guest *guests;
-    double started_at, ready_at;
+    Address server;
+    Guest *guests; // the first `config.stalled` stop reading once frames flow
+    struct pollfd *sockets;
+    int *frames;
     int lost, stalls;
-    bool done;
+    double ready_at;
 } Crowd;
 
 static const Option options[] = {
@@ -46,140 +57,172 @@ static const Option options[] = {
     {0},
 };
 
-static int speak(const Crowd *crowd, Guest *guest)
+// With a mask of zeros. A failure shows at the next read.
+static void send_frame(int socket, int opcode, const char *payload, size_t size)
 {
-    ClientMessage message = {CLIENT_ACK, .count = guest->received};
-    if (!guest->greeted) {
-        message = (ClientMessage){CLIENT_HELLO, .hello = {CONTROL_VERSION, .watch = true}};
-        message_text_copy(message.hello.token, TOKEN_SIZE, crowd->config.token);
-    } else if (guest->acknowledged == guest->received) {
-        return 0;
-    }
-    guest->greeted = true;
-    guest->acknowledged = guest->received;
-    char text[LWS_PRE + CLIENT_MESSAGE_SIZE];
-    size_t size = client_message_encode(&message, text + LWS_PRE, CLIENT_MESSAGE_SIZE);
-    return lws_write(guest->socket, (uint8_t *)text + LWS_PRE, size, LWS_WRITE_TEXT) < 0 ? -1 : 0;
+    uint8_t bytes[8 + CLIENT_MESSAGE_SIZE] = {FINAL | opcode, MASKED | (size < 126 ? size : 126)};
+    size_t header_size = size < 126 ? 6 : 8;
+    if (size >= 126)
+        bytes[2] = size >> 8, bytes[3] = size & 255;
+    memcpy(bytes + header_size, payload, size);
+    send(socket, bytes, header_size + size, 0);
 }
 
-static void listen_to(Crowd *crowd, Guest *guest)
+static void send_message(int socket, const ClientMessage *message)
 {
-    if (!lws_frame_is_binary(guest->socket) || !lws_is_final_fragment(guest->socket))
+    char text[CLIENT_MESSAGE_SIZE];
+    send_frame(socket, TEXT, text, client_message_encode(message, text, sizeof text));
+}
+
+static bool connect_guest(Crowd *crowd, int index)
+{
+    const struct sockaddr *server = (const struct sockaddr *)&crowd->server.storage;
+    int connection = socket(server->sa_family, SOCK_STREAM, 0);
+    crowd->guests[index] = (Guest){0};
+    crowd->sockets[index] = (struct pollfd){connection, .events = POLLIN};
+    return connection >= 0 && connect(connection, server, crowd->server.size) == 0 &&
+           setsockopt(connection, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) == 0 &&
+           dprintf(connection,
+                   "GET / HTTP/1.1\r\nHost: %s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+                   "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n"
+                   "Sec-WebSocket-Protocol: " CONTROL_SUBPROTOCOL "\r\n\r\n",
+                   crowd->config.host) > 0;
+}
+
+static void take_handshake_byte(Crowd *crowd, int index, uint8_t byte)
+{
+    Guest *guest = &crowd->guests[index];
+    guest->line_ends = byte == '\r' || byte == '\n' ? guest->line_ends + 1 : 0;
+    if (guest->line_ends < 4)
+        return;
+    ClientMessage message = {CLIENT_HELLO, .hello = {CONTROL_VERSION, .watch = true}};
+    message_text_copy(message.hello.token, TOKEN_SIZE, crowd->config.token);
+    send_message(crowd->sockets[index].fd, &message);
+}
+
+// Returns true once the header is whole.
+static bool take_header_byte(Guest *guest, uint8_t byte)
+{
+    guest->header[guest->header_size++] = byte;
+    int length = guest->header[1] & 127, size = length < 126 ? 2 : length == 126 ? 4 : 10;
+    if (guest->header_size < size)
+        return false;
+    guest->payload_left = size == 2 ? length : 0;
+    for (int i = 2; i < size; i++)
+        guest->payload_left = guest->payload_left << 8 | guest->header[i];
+    return true;
+}
+
+static void end_frame(Crowd *crowd, int index)
+{
+    Guest *guest = &crowd->guests[index];
+    struct pollfd *socket = &crowd->sockets[index];
+    int opcode = guest->header[0] & 15;
+    guest->header_size = 0;
+    if (opcode == TEXT || opcode == BINARY)
+        guest->binary = opcode == BINARY;
+    if (opcode == PING)
+        send_frame(socket->fd, PONG, "", 0);
+    if (opcode > BINARY || !guest->binary || !(guest->header[0] & FINAL))
         return;
     guest->received++;
-    guest->frames += crowd->ready_at > 0;
-    if (guest->stalls && guest->received > 1)
-        lws_rx_flow_control(guest->socket, 0);
-    else
-        lws_callback_on_writable(guest->socket);
-    crowd->stalls += guest->stalls && guest->received == 2;
+    crowd->frames[index] += crowd->ready_at > 0;
+    if (index >= crowd->config.stalled || guest->received == 1) {
+        send_message(socket->fd, &(ClientMessage){CLIENT_ACK, .count = guest->received});
+    } else if (socket->events) {
+        socket->events = 0;
+        guest->stalled_at = clock_seconds();
+        crowd->stalls++;
+    }
 }
 
-static int on_event(struct lws *socket, enum lws_callback_reasons event, void *session, void *in,
-                    size_t size)
+static bool read_from(Crowd *crowd, int index)
 {
-    (void)in, (void)size;
-    Guest *guest = session;
-    Crowd *crowd = socket ? lws_context_user(lws_get_context(socket)) : NULL;
-    if (!guest || !crowd)
-        return 0;
-    if (event == LWS_CALLBACK_CLIENT_ESTABLISHED) {
-        lws_callback_on_writable(socket);
-    } else if (event == LWS_CALLBACK_CLIENT_WRITEABLE) {
-        return speak(crowd, guest);
-    } else if (event == LWS_CALLBACK_CLIENT_RECEIVE) {
-        listen_to(crowd, guest);
-        // A socket that is not read shows no close, so it leaves when the server will have dropped
-        // it.
-        if (guest->stalls && guest->received == 2)
-            lws_set_timeout(socket, PENDING_TIMEOUT_USER_OK, 9);
-    } else if (event == LWS_CALLBACK_CLIENT_CLOSED ||
-               event == LWS_CALLBACK_CLIENT_CONNECTION_ERROR) {
-        guest->socket = NULL;
-        crowd->lost += !guest->stalls && !crowd->done;
+    Guest *guest = &crowd->guests[index];
+    uint8_t bytes[BUFFER_SIZE];
+    ssize_t size = read(crowd->sockets[index].fd, bytes, sizeof bytes);
+    for (ssize_t at = 0; at < size;) {
+        if (guest->line_ends < 4) {
+            take_handshake_byte(crowd, index, bytes[at++]);
+            continue;
+        }
+        if (guest->payload_left == 0 && !take_header_byte(guest, bytes[at++]))
+            continue;
+        uint64_t here = (uint64_t)(size - at);
+        uint64_t skipped = guest->payload_left < here ? guest->payload_left : here;
+        at += (ssize_t)skipped;
+        guest->payload_left -= skipped;
+        if (guest->payload_left == 0)
+            end_frame(crowd, index);
     }
-    return 0;
+    return size > 0;
 }
 
-static void connect_guest(Crowd *crowd, Guest *guest)
+// A stalled guest comes back once the server has dropped it, so that their number stays up.
+static bool tend(Crowd *crowd, int index, double now)
 {
-    *guest = (Guest){.stalls = guest->stalls, .frames = guest->frames};
-    const Config *config = &crowd->config;
-    lws_client_connect_via_info(&(struct lws_client_connect_info){
-        .context = crowd->context,
-        .address = config->host,
-        .port = config->port,
-        .host = config->host,
-        .path = "/",
-        .protocol = CONTROL_SUBPROTOCOL,
-        .userdata = guest,
-        .pwsi = &guest->socket,
-    });
-}
-
-static void tick(lws_sorted_usec_list_t *timer)
-{
-    Crowd *crowd = lws_container_of(timer, Crowd, tick);
-    int joined = 0;
-    for (int i = 0; i < crowd->config.viewers; i++) {
-        Guest *guest = &crowd->guests[i];
-        if (!guest->socket)
-            connect_guest(crowd, guest);
-        joined += guest->received > 1;
-    }
-    double now = clock_seconds();
-    if (crowd->ready_at == 0 && joined == crowd->config.viewers) {
-        crowd->ready_at = now;
-        puts("ready");
-        fflush(stdout);
-    }
-    crowd->done = crowd->ready_at > 0 ? now - crowd->ready_at >= crowd->config.duration
-                                      : now - crowd->started_at > JOIN_SECONDS || crowd->lost > 0;
-    if (crowd->done)
-        lws_cancel_service(crowd->context);
-    else
-        lws_sul_schedule(crowd->context, 0, timer, tick, TICK_MICROSECONDS);
-}
-
-static void report(const Crowd *crowd)
-{
-    const Config *config = &crowd->config;
-    int fewest = INT_MAX, most = 0;
-    for (int i = config->stalled; i < config->viewers; i++) {
-        fewest = min_i(fewest, crowd->guests[i].frames);
-        most = max_i(most, crowd->guests[i].frames);
-    }
-    printf("{\"seconds\":%.3f,\"fewest_frames\":%d,\"most_frames\":%d,\"lost\":%d,\"stalls\":%d}\n",
-           clock_seconds() - crowd->ready_at, fewest, most, crowd->lost, crowd->stalls);
-    fflush(stdout);
+    struct pollfd *socket = &crowd->sockets[index];
+    double stalled_at = crowd->guests[index].stalled_at;
+    bool gone = stalled_at > 0 ? socket->revents || now - stalled_at > SILENCE_SECONDS
+                               : socket->revents && !read_from(crowd, index);
+    if (!gone)
+        return true;
+    crowd->lost += stalled_at == 0;
+    close(socket->fd);
+    return crowd->ready_at > 0 && connect_guest(crowd, index);
 }
 
 static bool run(Crowd *crowd)
 {
-    static const struct lws_protocols protocols[] = {
-        {CONTROL_SUBPROTOCOL, on_event, .rx_buffer_size = BUFFER_SIZE},
-        {0},
-    };
-    lws_set_log_level(0, NULL);
-    unsetenv("http_proxy");
-    crowd->context = lws_create_context(&(struct lws_context_creation_info){
-        .port = CONTEXT_PORT_NO_LISTEN,
-        .protocols = protocols,
-        .pt_serv_buf_size = BUFFER_SIZE,
-        .gid = -1,
-        .uid = -1,
-        .user = crowd,
-    });
-    if (!crowd->context)
-        return false;
-    crowd->started_at = clock_seconds();
-    tick(&crowd->tick);
-    while (!crowd->done)
-        lws_service(crowd->context, 0);
-    if (crowd->ready_at > 0)
-        report(crowd);
-    lws_context_destroy(crowd->context);
+    int count = crowd->config.viewers;
+    for (int i = 0; i < count; i++)
+        if (!connect_guest(crowd, i))
+            return false;
+    for (double end = clock_seconds() + JOIN_SECONDS, now; (now = clock_seconds()) < end;) {
+        poll(crowd->sockets, (nfds_t)count, 10);
+        int joined = 0;
+        for (int i = 0; i < count; i++) {
+            if (!tend(crowd, i, now))
+                return false;
+            joined += crowd->guests[i].received > 1;
+        }
+        if (crowd->ready_at == 0 && joined == count) {
+            crowd->ready_at = clock_seconds();
+            end = crowd->ready_at + crowd->config.duration;
+            puts("ready");
+        }
+    }
     return crowd->ready_at > 0;
+}
+
+static void report(const Crowd *crowd)
+{
+    int fewest = INT_MAX, most = 0;
+    for (int i = crowd->config.stalled; i < crowd->config.viewers; i++) {
+        fewest = min_i(fewest, crowd->frames[i]);
+        most = max_i(most, crowd->frames[i]);
+    }
+    printf("{\"seconds\":%.3f,\"fewest_frames\":%d,\"most_frames\":%d,\"lost\":%d,\"stalls\":%d}\n",
+           clock_seconds() - crowd->ready_at, fewest, most, crowd->lost, crowd->stalls);
+}
+
+static bool load(Crowd *crowd, Error *error)
+{
+    const Config *config = &crowd->config;
+    if (config->stalled >= config->viewers)
+        return error_set(error, "--stalled must be less than --viewers");
+    if (!address_resolve(&crowd->server, config->host, config->port, error))
+        return false;
+    crowd->guests = calloc((size_t)config->viewers, sizeof *crowd->guests);
+    crowd->sockets = calloc((size_t)config->viewers, sizeof *crowd->sockets);
+    crowd->frames = calloc((size_t)config->viewers, sizeof *crowd->frames);
+    bool ok = crowd->guests && crowd->sockets && crowd->frames && run(crowd);
+    if (ok)
+        report(crowd);
+    free(crowd->guests);
+    free(crowd->sockets);
+    free(crowd->frames);
+    return ok || error_set(error, "not every viewer could join %s:%d", config->host, config->port);
 }
 
 int main(int argc, char **argv)
@@ -191,16 +234,11 @@ int main(int argc, char **argv)
     int status;
     if (!options_parse(&line, argc, argv, NULL, &status))
         return status;
-    if (crowd.config.stalled >= crowd.config.viewers) {
-        log_error("--stalled must be less than --viewers");
-        return EXIT_BAD_FLAGS;
-    }
-    crowd.guests = calloc((size_t)crowd.config.viewers, sizeof *crowd.guests);
-    for (int i = 0; crowd.guests && i < crowd.config.stalled; i++)
-        crowd.guests[i].stalls = true;
-    bool ok = crowd.guests && run(&crowd);
-    if (!ok)
-        log_error("not every viewer could join %s:%d", crowd.config.host, crowd.config.port);
-    free(crowd.guests);
-    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    signal(SIGPIPE, SIG_IGN);
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    Error error;
+    if (load(&crowd, &error))
+        return EXIT_SUCCESS;
+    log_error("%s", error.message);
+    return EXIT_FAILURE;
 }

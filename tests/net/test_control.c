@@ -95,7 +95,8 @@ START_TEST(nothing_is_obeyed_before_the_hello)
     Viewer stranger = {0};
     say(&stranger, changes[_i]);
     ck_assert_int_eq(stranger.stage, STAGE_REFUSED);
-    ck_assert(!changes_the_room(&stranger, (ClientMessage){CLIENT_HELLO, .hello = {1, "sesame"}}));
+    ck_assert(!changes_the_room(&stranger,
+                                (ClientMessage){CLIENT_HELLO, .hello = {1, .token = "sesame"}}));
 }
 END_TEST
 

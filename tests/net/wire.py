@@ -32,12 +32,12 @@ def eventually(condition, what):
 
 
 class Server:
-    """A server on a free port. `prefix` is a command that runs it, such as `ip netns exec`."""
+    """A server on a free port."""
 
-    def __init__(self, program, *flags, env=None, prefix=(), stdin=subprocess.DEVNULL):
+    def __init__(self, program, *flags, env=None, stdin=subprocess.DEVNULL):
         self._log = tempfile.NamedTemporaryFile("a")
         self.process = subprocess.Popen(
-            [*prefix, program, "--port", "0", *map(str, flags)],
+            [program, "--port", "0", *map(str, flags)],
             stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=self._log,

@@ -1,0 +1,30 @@
+# docker compose -f docker/compose.yaml up --build
+services:
+  slosh:
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+    image: slosh
+    restart: unless-stopped
+    ports:
+      - "${SLOSH_PORT:-7680}:${SLOSH_PORT:-7680}"
+    # Any flag can be added here as its SLOSH_ variable. These pass through from the shell or .env.
+    environment:
+      SLOSH_PORT: "${SLOSH_PORT:-7680}"
+      SLOSH_TOKEN:
+      SLOSH_VIEW_TOKEN:
+      SLOSH_CONTAINER:
+      SLOSH_PARTICLES:
+    volumes:
+      - state:/var/lib/slosh
+    healthcheck:
+      test: ["CMD", "slosh-health"]
+      interval: 10s
+      timeout: 5s
+      start_period: 60s
+    read_only: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+
+volumes:
+  state:

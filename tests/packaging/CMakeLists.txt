@@ -1,0 +1,3 @@
+if(TARGET slosh-server AND TARGET slosh-client)
+    slosh_pytest(packaging test_packaging.py LABELS slow)
+endif()

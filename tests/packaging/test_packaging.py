@@ -1,0 +1,63 @@
+"""Installed programs run the demo with no checkout, and the image's scripts do their part."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(*command, **options):
+    return subprocess.run(
+        command, check=True, stdout=subprocess.PIPE, text=True, timeout=300, **options
+    ).stdout
+
+
+def assert_the_demo_runs(prefix, elsewhere):
+    for name in ("slosh-client", "slosh-server", "slosh-sim"):
+        assert os.fsencode(ROOT) not in (prefix / "bin" / name).read_bytes()
+    flags = "--particles 1000 --threads 1 --duration 1 --no-window --summary".split()
+    summary = json.loads(run(prefix / "bin" / "slosh-client", *flags, cwd=elsewhere, env={}))
+    assert summary["frames"] > 0 and summary["decode_errors"] == 0
+
+
+def test_an_installation_runs_the_demo_even_after_it_is_moved(bin_dir, tmp_path):
+    run("cmake", "--install", bin_dir.parent, "--strip", "--prefix", tmp_path / "first")
+    assert_the_demo_runs((tmp_path / "first").rename(tmp_path / "moved here"), tmp_path)
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="dpkg-dev is not installed")
+def test_the_debian_package_names_its_libraries_and_runs_the_demo(bin_dir, tmp_path):
+    run("cpack", "--config", bin_dir.parent / "CPackConfig.cmake", "-B", tmp_path, cwd=tmp_path)
+    (package,) = tmp_path.glob("slosh_*.deb")
+    depends = run("dpkg-deb", "--field", package, "Depends")
+    assert all(name in depends for name in ("libwebsockets", "libglfw", "libegl1"))
+    run("dpkg-deb", "--extract", package, tmp_path / "root")
+    assert_the_demo_runs(tmp_path / "root" / "usr", tmp_path)
+
+
+@pytest.fixture
+def entrypoint(tmp_path):
+    """Runs the image's entry point before a server that only prints its token."""
+    server = tmp_path / "slosh-server"
+    server.write_text('#!/bin/sh\necho "token=${SLOSH_TOKEN:-}"\n')
+    server.chmod(0o755)
+    path = f"{tmp_path}:{os.environ['PATH']}"
+    base = {"PATH": path, "HOME": str(tmp_path), "SLOSH_PORT": "7680"}
+    return lambda *flags, **env: run(ROOT / "docker" / "entrypoint.sh", *flags, env=base | env)
+
+
+def test_a_container_with_no_token_makes_one_and_keeps_it(entrypoint):
+    output = entrypoint(SLOSH_TOKEN="", SLOSH_PUBLIC="0")
+    assert re.search(r"slosh-client ws://HOST:7680 --token (\w{32})\ntoken=\1\n", output)
+    assert entrypoint() == output
+
+
+def test_a_container_prints_no_token_that_it_was_given(entrypoint):
+    assert entrypoint(SLOSH_TOKEN="sesame") == "token=sesame\n"
+    assert entrypoint("--token=sesame") == entrypoint("--public") == "token=\n"
