@@ -6,6 +6,7 @@
 
 #include <stdint.h>
 
+#include "common/bits.h"
 #include "common/error.h"
 #include "common/grid.h"
 
@@ -31,7 +32,7 @@ typedef struct Lattice {
 
 // Where water may be: constant for a container and a resolution.
 typedef struct LatticeDomain {
-    Lattice walls;    // no node on the grid's border is inside
+    Lattice walls;    // no node within LATTICE_MARGIN of the grid's border is inside
     uint64_t *active; // the corners of every cell that has a corner inside the walls
 } LatticeDomain;
 
@@ -61,6 +62,54 @@ PORTABLE uint8_t lattice_quantize(float low_end, float high_end)
     return (uint8_t)clamp_f(LATTICE_LEVELS * low_end / (low_end - high_end), 0, LATTICE_LEVELS - 1);
 }
 
+// The x, y and z of the first node of a word.
+PORTABLE void lattice_word_start(const Grid *grid, size_t word, int node[3])
+{
+    int words = lattice_row_words(grid), row = (int)word / words;
+    node[0] = (int)word % words * 64, node[1] = row % grid->size[1], node[2] = row / grid->size[1];
+}
+
+// Where a crossed edge's crossing is, given its word of `edges` and its bit there.
+static inline uint32_t lattice_rank(const Lattice *lattice, size_t edge_word, int bit)
+{
+    uint64_t earlier = lattice->edges[edge_word] & (((uint64_t)1 << bit) - 1);
+    return lattice->first[edge_word] + bits_count(earlier);
+}
+
+// A walk through the crossed edges, in the order of their crossings. Start with one zeroed.
+typedef struct LatticeWalk {
+    int node[3], axis;
+    size_t word;    // of the node; its bit there is node[0] % 64
+    uint32_t index; // of the crossing
+    size_t next_edge_word;
+    uint32_t next_index;
+    uint64_t left;
+} LatticeWalk;
+
+// Moves to the next edge, or returns false when there is none.
+static inline bool lattice_walk(const Lattice *lattice, LatticeWalk *walk)
+{
+    if (walk->next_index == lattice->crossing_count)
+        return false;
+    if (!walk->left) {
+        size_t found = walk->next_edge_word;
+        while (!lattice->edges[found])
+            found++;
+        walk->left = lattice->edges[found];
+        walk->word = found / 3, walk->axis = (int)(found % 3), walk->next_edge_word = found + 1;
+        lattice_word_start(&lattice->grid, walk->word, walk->node);
+    }
+    walk->node[0] = (walk->node[0] & ~63) + bits_take(&walk->left);
+    walk->index = walk->next_index++;
+    return true;
+}
+
+// Whether the edge leads out of the surface: its low end is the one inside.
+static inline bool lattice_walk_leaves(const Lattice *lattice, const LatticeWalk *walk)
+{
+    return lattice->signs[walk->word] >> (walk->node[0] & 63) & 1;
+}
+
 // Gives the lattice this grid, with every node outside. Allocates only when the size changes.
 bool lattice_reset(Lattice *lattice, const Grid *grid, Error *error);
 void lattice_free(Lattice *lattice);
@@ -69,10 +118,16 @@ void lattice_free(Lattice *lattice);
 // `active` nodes count; NULL stands for every node.
 bool lattice_find_edges(Lattice *lattice, const uint64_t *active, Error *error);
 
+// Places each crossing between the values, one a node, that gave the signs.
+void lattice_interpolate(Lattice *lattice, const float *values);
+
 // The surface where `values`, one for each node of `grid`, pass from positive to not.
 bool lattice_from_values(Lattice *lattice, const Grid *grid, const float *values,
                          const uint64_t *active, Error *error);
 
-// Derives the active nodes from the walls.
+// Writes the nodes that are in `nodes` or next to one, diagonals included.
+void lattice_dilate(const Grid *grid, const uint64_t *nodes, uint64_t *dilated);
+
+// Derives the active nodes from the walls. Fails if these reach into the margin.
 bool lattice_domain_complete(LatticeDomain *domain, Error *error);
 void lattice_domain_free(LatticeDomain *domain);

@@ -1,2 +1,10 @@
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
-slosh_library(slosh_messages SOURCES messages.c message_fields.c LINK slosh_common PkgConfig::CJSON)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+
+set(message_sources ${CMAKE_CURRENT_SOURCE_DIR}/messages.c
+                    ${CMAKE_CURRENT_SOURCE_DIR}/message_fields.c)
+slosh_library(slosh_messages SOURCES ${message_sources} LINK slosh_common PkgConfig::CJSON)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources ${message_sources})
+slosh_library(slosh_protocol SOURCES ${sources} LINK slosh_messages PkgConfig::ZSTD)

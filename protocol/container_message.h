@@ -8,7 +8,7 @@
 
 enum {
     CONTAINER_NAME_BYTES = 256,
-    CONTAINER_MAX_TRIANGLES = 1 << 20, // of each mesh. About 30,000 keep a viewer's wait short
+    CONTAINER_MAX_TRIANGLES = 1 << 20,
 };
 
 // To encode, fill one with shallow copies and do not free it. A decoded one owns its memory.
@@ -17,8 +17,7 @@ typedef struct ContainerMessage {
     char name[CONTAINER_NAME_BYTES]; // the sender's text: not to be trusted
     Vec3 low, high;                  // bounds of the space that water may fill
     Vec3 pivot;
-    Mesh mesh;           // the walls or the real vessel, with normals
-    Mesh obstacles;      // may be empty
+    Mesh mesh;           // the walls or the real vessel, and any obstacles, with normals
     DistanceField field; // positive where water may be. A very fine one is sent coarser
     // Positive within the material of a thick-walled vessel. No values for a thin shell of glass.
     DistanceField vessel;

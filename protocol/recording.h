@@ -12,7 +12,8 @@ Recorder *recorder_create(const char *path, Error *error);
 
 // Appends a container's message or a frame, as encoded. A frame's time in the recording follows
 // its simulated time, but starts at 0 and never runs back: the first frame of a container, or one
-// from before the last, comes 1/60 s later. After a failure the file ends with the last whole record.
+// from before the last, comes 1/60 s later. After a failure the file ends with the last whole
+// record.
 bool recorder_write(Recorder *recorder, const uint8_t *data, size_t size, Error *error);
 
 // Frees the recorder whatever the result. Accepts NULL.
