@@ -1,0 +1,31 @@
+// A camera that orbits the container's place of rest. No GL and no window.
+#pragma once
+
+#include "client/render/renderer.h"
+
+// The sphere around the container at rest, m.
+typedef struct Ball {
+    Vec3 centre;
+    float radius;
+} Ball;
+
+typedef struct Camera {
+    float yaw;      // degrees about Y: 0 looks from +z, 90 from +x
+    float pitch;    // degrees above the horizon
+    float distance; // from the ball's centre, in its radii
+} Camera;
+
+#define CAMERA_LOWEST (-10.0f) // any lower is under the floor
+#define CAMERA_HIGHEST 89.0f
+#define CAMERA_NEAREST 1.1f
+#define CAMERA_FARTHEST 20.0f
+
+Ball ball_around(const Mesh *mesh);
+
+Camera camera_default(void);
+void camera_orbit(Camera *camera, float yaw, float pitch);
+// Positive steps, such as notches of a wheel, come nearer.
+void camera_zoom(Camera *camera, float steps);
+
+// `aspect` is the picture's width over its height. A tall picture shows as much as a square one.
+RenderCamera camera_place(Camera camera, Ball ball, float aspect);

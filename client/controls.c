@@ -1,0 +1,306 @@
+#include "client/controls.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define FILL_STEP 0.1f
+#define SEEK_STEP 1.0         // s
+#define ORBIT_PER_POINT 0.35f // degrees
+
+static ServerState *server_state(Controls *controls)
+{
+    return &controls->viewer->live.status.state;
+}
+
+static Playback *playback(Controls *controls)
+{
+    return controls->viewer->options->recording ? &controls->viewer->playback : NULL;
+}
+
+// Sets the local copy as well, so that a second key press builds on the first without waiting.
+static bool set_value(Controls *controls, ClientMessageType type, float *copy, float value)
+{
+    bool sent = viewer_command(controls->viewer, (ClientMessage){.type = type, .value = value});
+    if (sent)
+        *copy = value;
+    return sent;
+}
+
+// Asks for the name that follows `current` in the server's list.
+static bool set_next_name(Controls *controls, ClientMessageType type, const NameList *list,
+                          char current[NAME_SIZE])
+{
+    uint32_t next = 0;
+    for (uint32_t i = 0; i + 1 < list->count; i++)
+        if (strcmp(list->names[i], current) == 0)
+            next = i + 1;
+    ClientMessage message = {.type = type};
+    memcpy(message.name, list->names[next], NAME_SIZE);
+    if (!viewer_command(controls->viewer, message))
+        return false;
+    memcpy(current, message.name, NAME_SIZE);
+    hand_yield(&controls->viewer->hand);
+    return true;
+}
+
+static void toggle_pause(Controls *controls, int sign)
+{
+    (void)sign;
+    ServerState *state = server_state(controls);
+    if (playback(controls))
+        playback_toggle_pause(playback(controls));
+    else if (viewer_command(controls->viewer,
+                            (ClientMessage){.type = CLIENT_PAUSE, .paused = !state->paused}))
+        state->paused = !state->paused;
+}
+
+static void step(Controls *controls, int sign)
+{
+    if (playback(controls))
+        playback_step(playback(controls), sign);
+    else if (viewer_command(controls->viewer, (ClientMessage){.type = CLIENT_STEP}))
+        server_state(controls)->paused = true;
+}
+
+static void slow_down(Controls *controls, int sign)
+{
+    (void)sign;
+    float *speed = playback(controls) ? &playback(controls)->speed : &server_state(controls)->speed;
+    float next = *speed > 0.5f ? 0.5f : *speed > 0.25f ? 0.25f : *speed > 0.1f ? 0.1f : 1;
+    if (playback(controls))
+        *speed = next;
+    else if (!set_value(controls, CLIENT_SPEED, speed, next))
+        return;
+    viewer_remark(controls->viewer, "Speed %g×", next);
+}
+
+static void reset(Controls *controls, int sign)
+{
+    (void)sign;
+    if (playback(controls))
+        playback_seek(playback(controls), 0);
+    else if (viewer_command(controls->viewer, (ClientMessage){.type = CLIENT_RESET}))
+        hand_yield(&controls->viewer->hand);
+}
+
+static void change_fill(Controls *controls, int sign)
+{
+    float *fill = &server_state(controls)->fill;
+    float steps = roundf(*fill / FILL_STEP) + (float)sign;
+    float next = clamp_f(steps * FILL_STEP, FILL_STEP, 1 - FILL_STEP);
+    if (set_value(controls, CLIENT_FILL, fill, next))
+        viewer_remark(controls->viewer, "Fill %.0f%%", 100 * next);
+}
+
+static void change_gravity(Controls *controls, int sign)
+{
+    (void)sign;
+    static const struct {
+        const char *name;
+        float gravity;
+    } places[] = {{"Jupiter", 24.79f},
+                  {"Earth", 9.81f},
+                  {"Mars", 3.71f},
+                  {"the Moon", 1.62f},
+                  {"free fall", 0}};
+    float *gravity = &server_state(controls)->gravity;
+    size_t next = 0;
+    while (next < COUNT(places) && places[next].gravity >= *gravity)
+        next++;
+    next %= COUNT(places);
+    if (set_value(controls, CLIENT_GRAVITY, gravity, places[next].gravity))
+        viewer_remark(controls->viewer, "Gravity of %s: %g m/s²", places[next].name, *gravity);
+}
+
+static void change_container(Controls *controls, int sign)
+{
+    (void)sign;
+    ServerState *state = server_state(controls);
+    char *name = state->loading[0] ? state->loading : state->container;
+    if (set_next_name(controls, CLIENT_CONTAINER, &controls->viewer->live.status.welcome.containers,
+                      name))
+        viewer_remark(controls->viewer, "Container: %s", name);
+}
+
+static void change_motion(Controls *controls, int sign)
+{
+    (void)sign;
+    char *name = server_state(controls)->motion;
+    if (set_next_name(controls, CLIENT_MOTION, &controls->viewer->live.status.welcome.motions,
+                      name))
+        viewer_remark(controls->viewer, "Motion: %s", name);
+}
+
+static void change_colour(Controls *controls, int sign)
+{
+    (void)sign;
+    Viewer *viewer = controls->viewer;
+    WaterColor next = water_color_preset(viewer->colour + 1);
+    if (playback(controls) ||
+        viewer_command(viewer, (ClientMessage){.type = CLIENT_COLOUR, .colour = next.color})) {
+        viewer->colour++;
+        viewer_remark(viewer, "Water: %s", next.name);
+    }
+}
+
+static void seek(Controls *controls, int sign)
+{
+    playback_seek(playback(controls), playback(controls)->position + sign * SEEK_STEP);
+}
+
+static void toggle_loop(Controls *controls, int sign)
+{
+    (void)sign;
+    playback(controls)->loop = !playback(controls)->loop;
+    viewer_remark(controls->viewer, playback(controls)->loop ? "Looping" : "Playing once");
+}
+
+static void zoom(Controls *controls, int sign)
+{
+    camera_zoom(&controls->viewer->camera, (float)sign);
+}
+
+static void reset_view(Controls *controls, int sign)
+{
+    (void)sign;
+    controls->viewer->camera = controls->viewer->options->camera;
+}
+
+static void change_optics(Controls *controls, int sign)
+{
+    (void)sign;
+    static const char *const names[] = {"auto", "fast", "traced"};
+    Viewer *viewer = controls->viewer;
+    viewer->optics = (OpticsChoice)((viewer->optics + 1) % COUNT(names));
+    viewer_remark(viewer, "Optics: %s", names[viewer->optics]);
+}
+
+typedef enum Mode { LIVE = 1, RECORDING = 2, BOTH = LIVE | RECORDING } Mode;
+
+typedef struct Binding {
+    Mode mode;
+    HelpRow help;
+    const char *keys, *opposite_keys; // these act with a sign of 1, and of -1
+    void (*act)(Controls *controls, int sign);
+    size_t flag; // with no `act`: the offset of a flag in Controls to turn over
+    bool repeats;
+} Binding;
+
+#define FLAG(name) .flag = offsetof(Controls, name)
+
+static const Binding bindings[] = {
+    {LIVE, .help = {"Drag", "turn the container"}},
+    {LIVE, .help = {"Right or Shift drag", "move it"}},
+    {LIVE, .help = {"Arrows, Alt drag", "orbit"}},
+    {RECORDING, .help = {"Arrows, drag", "orbit"}},
+    {BOTH, {"Scroll,  +  -", "zoom"}, "+=", "-", zoom, .repeats = true},
+    {BOTH, {"V", "reset the view"}, "v", .act = reset_view},
+    {BOTH, {"Space", "pause"}, " ", .act = toggle_pause},
+    {LIVE, {"Full stop", "one frame on"}, ".", .act = step, .repeats = true},
+    {RECORDING, {"Comma, full stop", "one frame back, on"}, ".", ",", step, .repeats = true},
+    {BOTH, {"S", "slow motion"}, "s", .act = slow_down},
+    {LIVE, {"R", "reset the water"}, "r", .act = reset},
+    {RECORDING, {"R", "back to the start"}, "r", .act = reset},
+    {LIVE, {"[  ]", "less, more water"}, "]", "[", .act = change_fill},
+    {RECORDING, {"[  ]", "a second back, on"}, "]", "[", seek, .repeats = true},
+    {RECORDING, {"L", "loop"}, "l", .act = toggle_loop},
+    {LIVE, {"G", "gravity"}, "g", .act = change_gravity},
+    {LIVE, {"C", "container"}, "c", .act = change_container},
+    {LIVE, {"M", "hands-free motion"}, "m", .act = change_motion},
+    {BOTH, {"W", "water colour"}, "w", .act = change_colour},
+    {BOTH, {"O", "optics: auto, fast, traced"}, "o", .act = change_optics},
+    {BOTH, {"P", "save a screenshot"}, "p", FLAG(wants_screenshot)},
+    {BOTH, {"F", "full screen"}, "f", FLAG(full_screen)},
+    {BOTH, {"Tab", "hide the overlay"}, "\t", FLAG(hides_overlay)},
+    {BOTH, {"H", "this help"}, "h?", FLAG(shows_help)},
+    {BOTH, {"Q", "quit"}, "q", FLAG(wants_to_quit)},
+};
+
+static bool applies(const Controls *controls, const Binding *binding)
+{
+    return binding->mode & (controls->viewer->options->recording ? RECORDING : LIVE);
+}
+
+void controls_key(Controls *controls, unsigned key, bool repeated)
+{
+    if (key == KEY_ESCAPE)
+        key = controls->shows_help ? 'h' : controls->full_screen ? 'f' : 'q';
+    if (key == 0 || !isascii(key))
+        return;
+    int letter = tolower((int)key);
+    for (const Binding *binding = bindings; binding < bindings + COUNT(bindings); binding++) {
+        int sign = (binding->keys && strchr(binding->keys, letter)) -
+                   (binding->opposite_keys && strchr(binding->opposite_keys, letter));
+        if (!sign || !applies(controls, binding) || (repeated && !binding->repeats))
+            continue;
+        if (binding->act)
+            binding->act(controls, sign);
+        else
+            *((bool *)((char *)controls + binding->flag)) ^= true;
+    }
+}
+
+void controls_list(const Controls *controls, Overlay *overlay)
+{
+    _Static_assert(COUNT(bindings) <= OVERLAY_HELP_ROWS, "the help must hold every binding");
+    for (const Binding *binding = bindings; binding < bindings + COUNT(bindings); binding++)
+        if (applies(controls, binding))
+            overlay->help[overlay->help_count++] = binding->help;
+}
+
+static bool is_over_timeline(Controls *controls)
+{
+    return playback(controls) && !controls->hides_overlay &&
+           controls->y >= overlay_timeline(controls->width, controls->height).y;
+}
+
+void controls_press(Controls *controls, Button button, Modifiers modifiers)
+{
+    if (controls->drag != DRAG_NONE)
+        return;
+    controls->button = button;
+    if (button == BUTTON_LEFT && is_over_timeline(controls)) {
+        controls->drag = DRAG_SEEK;
+        controls_point(controls, controls->x, controls->y);
+    } else if (button == BUTTON_MIDDLE || modifiers.alt || !viewer_take_hold(controls->viewer)) {
+        controls->drag = DRAG_ORBIT;
+    } else {
+        controls->drag =
+            button == BUTTON_RIGHT || modifiers.shift_or_control ? DRAG_MOVE : DRAG_TURN;
+    }
+}
+
+static Pointer pointer(const Controls *controls)
+{
+    float half = controls->height / 2;
+    return (Pointer){(controls->x - controls->width / 2) / half, (half - controls->y) / half};
+}
+
+void controls_point(Controls *controls, float x, float y)
+{
+    Viewer *viewer = controls->viewer;
+    Pointer from = pointer(controls);
+    float across = x - controls->x, down = y - controls->y;
+    controls->x = x, controls->y = y;
+
+    if (controls->drag == DRAG_ORBIT) {
+        camera_orbit(&viewer->camera, -across * ORBIT_PER_POINT, down * ORBIT_PER_POINT);
+    } else if (controls->drag == DRAG_SEEK) {
+        Box bar = overlay_timeline(controls->width, controls->height);
+        playback_seek(&viewer->playback, viewer->playback.length * (x - bar.x) / bar.width);
+    } else if (viewer->hand.holding) {
+        Reach reach = viewer_reach(viewer, controls->width / controls->height);
+        (controls->drag == DRAG_TURN ? hand_turn : hand_move)(&viewer->hand, &reach, from,
+                                                              pointer(controls));
+        viewer->hand_moved = true;
+    }
+}
+
+void controls_release(Controls *controls, Button button)
+{
+    if (button != controls->button)
+        return;
+    controls->drag = DRAG_NONE;
+    viewer_let_go(controls->viewer);
+}

@@ -1,0 +1,137 @@
+#include "client/headless.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "client/display.h"
+#include "client/offscreen.h"
+#include "client/painter.h"
+#include "common/interrupt.h"
+#include "common/log.h"
+#include "common/sleep.h"
+
+#define POLL_INTERVAL 0.005 // s
+#define ROUNDING 1e-6       // s
+
+// A context to draw in. The pictures have framebuffers of their own, so its size does not matter.
+typedef struct Studio {
+    Offscreen *offscreen;
+    Display *hidden_window; // where there is no EGL
+    Painter painter;
+} Studio;
+
+static bool studio_open(Studio *studio, const Environment *environment, Error *error)
+{
+    Size size = {16, 16};
+    studio->offscreen = offscreen_create(size.width, size.height, error);
+    if (!studio->offscreen && display_is_available())
+        studio->hidden_window = display_open(size, NULL, error);
+    return (studio->offscreen || studio->hidden_window) &&
+           painter_open(&studio->painter, environment, error);
+}
+
+static void studio_close(Studio *studio)
+{
+    painter_close(&studio->painter);
+    display_close(studio->hidden_window);
+    offscreen_destroy(studio->offscreen);
+}
+
+static bool receive(Viewer *viewer, Error *error)
+{
+    while (!viewer_has_run(viewer, viewer->options->duration) && !interrupt_has_come()) {
+        sleep_seconds(POLL_INTERVAL);
+        if (!viewer_update(viewer, false, error))
+            return false;
+    }
+    return true;
+}
+
+// How far into the recording the run goes, from where it stands.
+static double find_end(const Viewer *viewer)
+{
+    const ClientOptions *options = viewer->options;
+    const Playback *playback = &viewer->playback;
+    double duration = options->at >= 0 ? 0 : options->duration < 0 ? INFINITY : options->duration;
+    return fmin(playback->position + duration, playback->length) + ROUNDING;
+}
+
+static bool step_on(Playback *playback, double end)
+{
+    size_t next = playback->frame + 1;
+    if (next == recording_frame_count(playback->recording) ||
+        recording_time(playback->recording, next) > end)
+        return false;
+    playback_go_to(playback, next);
+    return true;
+}
+
+static bool decode_recording(Viewer *viewer, Error *error)
+{
+    double end = find_end(viewer);
+    do {
+        if (!viewer_update(viewer, false, error))
+            return false;
+    } while (!interrupt_has_come() && step_on(&viewer->playback, end));
+    return true;
+}
+
+// A moment between two frames blends them, so the renderer is given the earlier one first.
+static bool prepare_moment(Viewer *viewer, Painter *painter, double time, Error *error)
+{
+    Playback *playback = &viewer->playback;
+    playback_seek(playback, time);
+    if (playback->frame > 0 && playback->frame != playback->loaded) {
+        playback_go_to(playback, playback->frame - 1);
+        if (!viewer_update(viewer, false, error) ||
+            !painter_upload(painter, &viewer->scenery, painter_best_look(viewer).optics, error))
+            return false;
+        playback_seek(playback, time);
+    }
+    return true;
+}
+
+static bool write_frames(Viewer *viewer, Painter *painter, Error *error)
+{
+    const ClientOptions *options = viewer->options;
+    if (mkdir(options->frames, ACCESSPERMS) != 0 && errno != EEXIST)
+        return error_set(error, "cannot make the folder %s: %s", options->frames, strerror(errno));
+    double start = viewer->playback.position, end = find_end(viewer);
+    for (unsigned count = 1;; count++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/frame_%05u.png", options->frames, count - 1);
+        if (!viewer_update(viewer, false, error) ||
+            !painter_save(painter, viewer, options->window, path, error))
+            return false;
+
+        double next = start + count / options->fps;
+        if (options->fps > 0 ? next > end : !step_on(&viewer->playback, end)) {
+            log_info("wrote %u pictures to %s", count, options->frames);
+            return true;
+        }
+        if (interrupt_has_come())
+            return error_set(error, "interrupted after %u whole pictures", count);
+        if (options->fps > 0 && !prepare_moment(viewer, painter, next, error))
+            return false;
+    }
+}
+
+bool headless_run(Viewer *viewer, const Environment *environment, Error *error)
+{
+    const ClientOptions *options = viewer->options;
+    Studio studio = {0};
+    bool done =
+        !(options->screenshot || options->frames) || studio_open(&studio, environment, error);
+    if (done && options->frames)
+        done = write_frames(viewer, &studio.painter, error);
+    else if (done)
+        done = options->recording ? decode_recording(viewer, error) : receive(viewer, error);
+    done = done && viewer_check(viewer, error) &&
+           (!options->screenshot ||
+            painter_save(&studio.painter, viewer, options->window, options->screenshot, error));
+    studio_close(&studio);
+    return done;
+}

@@ -1,0 +1,8 @@
+// A run with no window. It needs GL only if it has a picture to save.
+#pragma once
+
+#include "client/viewer.h"
+
+// Receives and decodes, or goes through a recording as fast as it can; then saves the screenshot or
+// the numbered frames that the viewer's options ask for.
+bool headless_run(Viewer *viewer, const Environment *environment, Error *error);

@@ -1,0 +1,98 @@
+// slosh-client: shows the water of a server or a recording.
+#include <stdlib.h>
+#include <string.h>
+
+#include "client/display.h"
+#include "client/headless.h"
+#include "client/report.h"
+#include "client/window.h"
+#include "common/interrupt.h"
+#include "common/log.h"
+
+// What is done in place of a window when there is no display, unless the flags say otherwise.
+#define STAND_IN_PICTURE "slosh.png"
+#define STAND_IN_MOTION "shake"
+#define STAND_IN_DURATION 3.0 // s
+
+static bool wants_window(const ClientOptions *options)
+{
+    return !options->no_window && !options->frames && !(options->at >= 0 && options->screenshot);
+}
+
+static bool was_given(const OptionWords *words, const char *flag)
+{
+    for (int i = 0; i < words->count; i++)
+        if (strcmp(words->items[i], flag) == 0)
+            return true;
+    return false;
+}
+
+static void plan_picture(ClientOptions *options)
+{
+    OptionWords *words = &options->scene_words;
+    if (!options->screenshot && !was_given(words, "--motion") &&
+        words->count + 2 <= OPTION_MAX_WORDS) {
+        words->items[words->count++] = "--motion";
+        words->items[words->count++] = STAND_IN_MOTION;
+    }
+    if (!options->screenshot)
+        options->screenshot = STAND_IN_PICTURE;
+    if (options->duration < 0 && !options->recording)
+        options->duration = STAND_IN_DURATION;
+}
+
+static void explain_picture(const ClientOptions *options)
+{
+    log_info("there is no display, so the picture was rendered off screen: %s",
+             options->screenshot);
+    if (options->source != SOURCE_PRIVATE_SERVER)
+        return;
+    log_info("to shake the water from another machine, run here:");
+    log_info("    slosh-server --bind 0.0.0.0 --token SECRET");
+    log_info("and connect from there with:");
+    log_info("    slosh-client ws://THIS-HOST:7680 --token SECRET");
+}
+
+static bool view(Viewer *viewer, bool windowed, Error *error)
+{
+    const ClientOptions *options = viewer->options;
+    Environment environment = {0};
+    bool draws = windowed || options->screenshot || options->frames;
+    bool done = (!draws || environment_load(&environment, options->environment, error)) &&
+                (windowed ? window_run : headless_run)(viewer, &environment, error);
+    environment_free(&environment);
+
+    // A run that went wrong after it began has figures too.
+    bool began = done || viewer->live.status.opened_at || viewer->first_water_at;
+    Error lesser;
+    if (options->summary && began && !report_summary(viewer, done ? error : &lesser))
+        return false;
+    return done;
+}
+
+int main(int argc, char **argv)
+{
+    ClientOptions options;
+    int status;
+    if (!client_options_parse(&options, argc, argv, &status))
+        return status;
+    interrupt_catch();
+    bool windowed = wants_window(&options) && display_is_available();
+    bool lacks_display = wants_window(&options) && !windowed;
+    if (lacks_display)
+        plan_picture(&options);
+
+    Viewer viewer;
+    Error error, lesser;
+    bool done = viewer_open(&viewer, &options, &error) && view(&viewer, windowed, &error);
+    done = viewer_close(&viewer, done ? &error : &lesser) && done;
+
+    // A private server that fails has given the reason itself.
+    if (viewer.live.server.exit_status)
+        return viewer.live.server.exit_status;
+    if (!done)
+        log_error("%s", error.message);
+    else if (lacks_display)
+        explain_picture(&options);
+    return done ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,131 @@
+#include "client/scenery.h"
+
+#define NOTABLE_FORCE 0.05f // sideways, as a fraction of the whole
+
+bool scenery_init(Scenery *scenery, Error *error)
+{
+    Moment start = {.time = INFINITY, .pose = pose_identity()};
+    *scenery = (Scenery){.ball = {.radius = 1}, .newest = start, .shown.pose = start.pose};
+    scenery->field_builder = lattice_field_create(error);
+    scenery->mesher = scenery->field_builder ? lattice_mesher_create(error) : NULL;
+    return scenery->mesher;
+}
+
+void scenery_free(Scenery *scenery)
+{
+    container_message_free(&scenery->message);
+    frame_free(&scenery->frame);
+    frame_free(&scenery->spare);
+    lattice_field_destroy(scenery->field_builder);
+    lattice_mesher_destroy(scenery->mesher);
+    mesh_free(&scenery->mesh);
+}
+
+static bool load_container(Scenery *scenery, const uint8_t *data, size_t size, Error *error)
+{
+    ContainerMessage fresh = {0}, *message = &scenery->message;
+    if (!container_message_decode(data, size, &fresh, error))
+        return false;
+    Ball ball = ball_around(&fresh.mesh);
+    bool usable =
+        (ball.radius > 0 && isfinite(ball.radius)) || error_set(error, "the container has no size");
+    // After a reconnection the same container comes again, and its water may stay.
+    if (!usable || (scenery->containers && fresh.id == message->id)) {
+        container_message_free(&fresh);
+        return usable;
+    }
+    container_message_free(message);
+    *message = fresh;
+    scenery->container =
+        (RenderContainer){.mesh = &message->mesh,
+                          .field = &message->field,
+                          .vessel = message->vessel.values ? &message->vessel : NULL,
+                          .pivot = message->pivot};
+    scenery->ball = ball;
+    scenery->containers++;
+    scenery->has_water = false;
+    scenery->newest.time = INFINITY;
+    scenery->trace.count = 0;
+    return true;
+}
+
+void scenery_pass(Scenery *scenery, const FrameInfo *info)
+{
+    // Along the world's x, so that the weight in a tilted container does not count as sideways.
+    trace_add(&scenery->trace, info->time, quat_rotate(info->pose.rotation, info->force).x);
+    scenery->trace.least_range = NOTABLE_FORCE * vec3_length(info->force);
+    scenery->before = scenery->newest;
+    scenery->newest = scenery->shown = (Moment){info->time, info->pose};
+}
+
+static bool load_frame(Scenery *scenery, const uint8_t *data, size_t size, Error *error)
+{
+    if (!scenery->containers)
+        return error_set(error, "a frame came before its container");
+    const ContainerMessage *message = &scenery->message;
+    if (!frame_decode(data, size, message->id, &message->domain, &scenery->spare, error))
+        return false;
+    Frame decoded = scenery->spare;
+    scenery->spare = scenery->frame;
+    scenery->frame = decoded;
+    scenery->has_water = true;
+    scenery->waters++;
+    scenery->frames++;
+    scenery_pass(scenery, &decoded.info);
+    return true;
+}
+
+static bool tally(Scenery *scenery, size_t size, bool decoded)
+{
+    scenery->bytes += size;
+    scenery->decode_errors += !decoded;
+    return decoded;
+}
+
+bool scenery_load(Scenery *scenery, const uint8_t *data, size_t size, Error *error)
+{
+    BinaryKind kind = binary_kind(data, size);
+    return tally(scenery, size,
+                 kind == BINARY_FRAME       ? load_frame(scenery, data, size, error)
+                 : kind == BINARY_CONTAINER ? load_container(scenery, data, size, error)
+                                            : error_set(error, "a message is of no known kind"));
+}
+
+bool scenery_skip(Scenery *scenery, const uint8_t *data, size_t size, Error *error)
+{
+    FrameInfo info;
+    if (!scenery->has_water || !frame_decode_info(data, size, &info, error) ||
+        info.container_id != scenery->message.id)
+        return scenery_load(scenery, data, size, error);
+    scenery->frames++;
+    scenery_pass(scenery, &info);
+    return tally(scenery, size, true);
+}
+
+void scenery_blend(Scenery *scenery, float fraction)
+{
+    const Moment *before = &scenery->before, *newest = &scenery->newest;
+    if (!scenery->has_water)
+        return;
+    scenery->shown = *newest;
+    if (before->time < newest->time && fraction < 1) {
+        fraction = max_f(fraction, 0);
+        scenery->shown.time = before->time + fraction * (newest->time - before->time);
+        scenery->shown.pose = pose_lerp(before->pose, newest->pose, fraction);
+    }
+}
+
+bool scenery_water(Scenery *scenery, bool with_mesh, RenderWater *water, Error *error)
+{
+    const ContainerMessage *message = &scenery->message;
+    const Frame *frame = &scenery->frame;
+    *water = (RenderWater){.time = frame->info.time,
+                           .field = lattice_field_build(scenery->field_builder, &frame->lattice,
+                                                        &message->domain, error),
+                           .mesh = with_mesh ? &scenery->mesh : NULL,
+                           .droplets = frame->droplets,
+                           .droplet_count = frame->droplet_count};
+    return water->field &&
+           (!with_mesh || lattice_mesh(scenery->mesher, &frame->lattice, &message->domain,
+                                       &message->field, MESH_SUBDIVIDED, &scenery->mesh, error));
+}

@@ -1,0 +1,128 @@
+#include "client/window.h"
+
+#include <epoxy/gl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "client/display.h"
+#include "client/painter.h"
+#include "client/report.h"
+#include "common/clock.h"
+#include "common/interrupt.h"
+#include "common/log.h"
+
+typedef struct Window {
+    Viewer *viewer;
+    Controls controls;
+    Display *display;
+    Size size; // the last at which it was drawn, in pixels
+    Painter painter;
+    Canvas *canvas;
+    Governor governor;
+    Meter meter;
+} Window;
+
+// Under the first name that is free. Failing to write it is no reason to close the window.
+static void save_numbered_screenshot(Window *window)
+{
+    char path[32];
+    unsigned number = 0;
+    do
+        snprintf(path, sizeof path, "slosh-%03u.png", ++number);
+    while (access(path, F_OK) == 0);
+
+    Error error;
+    if (painter_save(&window->painter, window->viewer, window->size, path, &error)) {
+        log_info("saved %s", path);
+        viewer_remark(window->viewer, "Saved %s", path);
+    } else {
+        log_warning("%s", error.message);
+        viewer_remark(window->viewer, "%s", error.message);
+    }
+}
+
+static bool draw_overlay(Window *window, Look look, Error *error)
+{
+    Overlay overlay;
+    report_overlay(&window->controls, &window->meter, look, clock_seconds(), &overlay);
+    if (!canvas_begin(window->canvas, window->size.width, window->size.height,
+                      display_pixels_a_point(window->display), error))
+        return false;
+    overlay_draw(&overlay, window->canvas);
+    canvas_end(window->canvas);
+    return true;
+}
+
+static bool draw(Window *window, Error *error)
+{
+    Viewer *viewer = window->viewer;
+    bool governed = viewer->optics == CHOOSE_AUTO;
+    Look look = governed ? governor_look(&window->governor) : painter_best_look(viewer);
+    double began = clock_seconds();
+    if (!painter_draw(&window->painter, viewer, window->size, look, error) ||
+        !draw_overlay(window, look, error))
+        return false;
+    // With no frames queued in the driver, the next one drawn is the next one seen.
+    glFinish();
+
+    // On a card the clock's time may include a wait for the screen; in software it cannot.
+    double now = clock_seconds();
+    double cost =
+        window->painter.is_software ? now - began : renderer_gpu_seconds(window->painter.renderer);
+    if (governed && viewer->scenery.has_water)
+        governor_measure(&window->governor, cost, now);
+    meter_tick(&window->meter, viewer->live.status.bytes, now);
+    return true;
+}
+
+static bool is_over(const Window *window)
+{
+    const Viewer *viewer = window->viewer;
+    const ClientOptions *options = viewer->options;
+    bool awaits_the_end = options->duration < 0 && (options->screenshot || options->summary);
+    return window->controls.wants_to_quit || interrupt_has_come() ||
+           viewer_has_run(viewer, options->duration) ||
+           (awaits_the_end && options->recording && playback_has_ended(&viewer->playback));
+}
+
+static bool run(Window *window, Error *error)
+{
+    for (;;) {
+        display_poll(window->display);
+        if (!viewer_update(window->viewer, true, error))
+            return false;
+        if (window->controls.wants_screenshot)
+            save_numbered_screenshot(window);
+        window->controls.wants_screenshot = false;
+        if (is_over(window))
+            return true;
+
+        Size size = display_size(window->display);
+        if (size.width > 0 && size.height > 0) {
+            window->size = size;
+            if (!draw(window, error))
+                return false;
+        }
+        display_present(window->display);
+    }
+}
+
+bool window_run(Viewer *viewer, const Environment *environment, Error *error)
+{
+    const ClientOptions *options = viewer->options;
+    Window window = {.viewer = viewer,
+                     .controls = {.viewer = viewer, .full_screen = options->full_screen},
+                     .size = options->window,
+                     .governor = governor_start()};
+    window.display = display_open(options->window, &window.controls, error);
+    if (window.display && painter_open(&window.painter, environment, error))
+        window.canvas = canvas_create(error);
+    bool done = window.canvas && run(&window, error) && viewer_check(viewer, error) &&
+                (!options->screenshot ||
+                 painter_save(&window.painter, viewer, window.size, options->screenshot, error));
+
+    canvas_destroy(window.canvas);
+    painter_close(&window.painter);
+    display_close(window.display);
+    return done;
+}
