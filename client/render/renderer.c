@@ -28,7 +28,7 @@ RenderView render_view_default(void)
                                       .water_index = 1.333f,
                                       .glass_index = 1.5f,
                                       .dispersion = 1,
-                                      .glass_thickness = 0.01f,
+                                      .glass_thickness = 0.008f,
                                       .floor = true}};
 }
 

@@ -29,6 +29,16 @@ float clouds(vec2 at, int seed)
     return sum;
 }
 
+// Thin pale lines where a cloud passes through zero, which come and go.
+float veins(vec2 at, int seed)
+{
+    float turn = 3.0 * hash(ivec2(seed), 2);
+    at = mat2(cos(turn), sin(turn), -sin(turn), cos(turn)) * at;
+    float line = abs(clouds(at * vec2(2.2, 0.9), seed + 5));
+    float strength = smoothstep(-0.2, 0.8, value_noise(2.5 * at + 9.0, seed + 11));
+    return strength * (exp(-90.0 * line) + 0.35 * exp(-14.0 * line));
+}
+
 void run(ivec2 pixel, out vec4 albedo)
 {
     vec2 at = TILES * (vec2(pixel) + 0.5) / vec2(target_size);
@@ -37,13 +47,16 @@ void run(ivec2 pixel, out vec4 albedo)
     int seed = 16 * (tile.x + 4 * tile.y);
 
     bool dark = ((tile.x + tile.y) & 1) == 1;
-    vec3 stone = dark ? vec3(0.15, 0.152, 0.158) : vec3(0.235, 0.228, 0.215);
-    float mottle = clouds(4.0 * within, seed), grain = value_noise(110.0 * within, seed + 8);
-    float pits = smoothstep(0.8, 0.95, value_noise(70.0 * within.yx, seed + 9) + 0.25 * mottle);
-    stone *= 1.0 + 0.05 * hash(tile, 1) + 0.16 * mottle + 0.05 * grain - 0.2 * pits;
+    vec3 stone = dark ? vec3(0.135, 0.137, 0.142) : vec3(0.185, 0.180, 0.172);
+    float mottle = clouds(3.5 * within, seed), grain = value_noise(120.0 * within, seed + 8);
+    float pits = smoothstep(0.8, 1.0, value_noise(75.0 * within.yx, seed + 9) + 0.3 * mottle);
+    stone *= 1.0 + 0.08 * hash(tile, 1) + mottle * vec3(0.36, 0.31, 0.25) + 0.09 * grain;
+    stone *= 1.0 - 0.3 * pits + 0.45 * veins(within, seed);
 
+    // The tiles' edges are worn pale, and the joints between them lie in shadow.
     vec2 to_joint = min(within, 1.0 - within);
-    float joint = min(to_joint.x, to_joint.y) + 0.0015 * grain;
-    vec3 grout = vec3(0.06, 0.058, 0.055) * (1.0 + 0.2 * grain);
-    albedo = vec4(mix(grout, stone, smoothstep(0.004, 0.011, joint)), 1);
+    float joint = min(to_joint.x, to_joint.y) + 0.002 * value_noise(45.0 * within, seed + 10);
+    stone *= 1.0 + 0.22 * (1.0 - smoothstep(0.008, 0.02, joint));
+    vec3 grout = vec3(0.045, 0.043, 0.04) * (1.0 + 0.3 * grain);
+    albedo = vec4(mix(grout, stone, smoothstep(0.003, 0.009, joint)), 1);
 }

@@ -150,11 +150,11 @@ START_TEST(a_tipped_container_rests_on_the_floor)
     rig_aim(ORIGIN, AHEAD, 2);
     const Body *body = &rig.renderer->body;
     Stage stage = stage_set(&rig.view, body, &rig.renderer->lighting);
-    ck_assert_float_eq_tol(-stage.floor_origin.y * body->radius, 0.51f, 0.005f);
+    ck_assert_float_eq_tol(-stage.floor_origin.y * body->radius, 0.508f, 0.003f);
 
     rig.view.pose.translation.y = 1;
     stage = stage_set(&rig.view, body, &rig.renderer->lighting);
-    ck_assert_float_eq_tol(-stage.floor_origin.y * body->radius, 1.21f, 0.005f);
+    ck_assert_float_eq_tol(-stage.floor_origin.y * body->radius, 1.208f, 0.003f);
 }
 END_TEST
 
