@@ -7,6 +7,8 @@
 
 enum { WINDINGS_PER_CAP = 5 };
 
+#define GUESS_WEIGHT 0.001f // of the plane that stands in at a crack, beside its neighbours'
+
 // A grid edge with one end inside, and the wall's plane there.
 typedef struct Exit {
     int node[3], axis; // the edge runs from this node to the next
@@ -47,7 +49,8 @@ static void meet_skin(const Region *region, Exit *exit)
 {
     Crossings edge = scan_edge(&region->scan, exit->axis, exit->node);
     float at = (float)exit->node[exit->axis] + 0.5f;
-    exit->normal = axis_vector(exit->axis);
+    float trust = region->kind == REGION_HOLLOW ? 1 : GUESS_WEIGHT; // a lid is no guess
+    exit->normal = vec3_scale(axis_vector(exit->axis), trust);
     exit->through_hole = edge.begin == edge.end;
     if (!exit->through_hole) {
         bool last = exit->from_inside == (region->kind == REGION_ENCLOSED);

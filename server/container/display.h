@@ -3,7 +3,7 @@
 
 #include "common/mesh.h"
 
-enum { DISPLAY_MAX_TRIANGLES = 100000 };
+enum { DISPLAY_MAX_TRIANGLES = 70000 };
 
 // Appends a welded `source` to `display`, reduced to `budget` triangles if it has more. Normals
 // are smooth, except across creases of more than `crease` radians.

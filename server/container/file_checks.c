@@ -10,7 +10,8 @@
 
 #include "server/container/import.h"
 
-enum { STL_HEADER = 84, STL_TRIANGLE = 50, MAX_PROPERTIES = 256, MAX_ELEMENTS = 16, WORD = 32 };
+enum { STL_HEADER = 84, STL_TRIANGLE = 50, MAX_PROPERTIES = 256, MAX_ELEMENTS = 16 };
+enum { WORD = 32, TAIL = 512 };
 
 // A PLY property is a value, or a list: a count and then that many values.
 typedef struct PlyProperty {
@@ -166,24 +167,53 @@ static bool check_off(FILE *file, Error *error)
            (!counted || has_lines(file, vertices + faces, faces > 0) || cut_off(error));
 }
 
+// Reads the file's last bytes as text, and returns its size.
+static off_t read_tail(FILE *file, char tail[TAIL])
+{
+    fseeko(file, 0, SEEK_END);
+    off_t size = ftello(file);
+    fseeko(file, size < TAIL ? 0 : size - TAIL + 1, SEEK_SET);
+    tail[fread(tail, 1, TAIL - 1, file)] = 0;
+    return size;
+}
+
+static int count_slashes(const char *word)
+{
+    int count = 0;
+    for (; *word; word++)
+        count += *word == '/';
+    return count;
+}
+
+// An OBJ file promises no count, so only a last line that stops short shows a cut.
+static bool check_obj(FILE *file, Error *error)
+{
+    char tail[TAIL], words[4][WORD];
+    read_tail(file, tail);
+    const char *newline = strrchr(tail, '\n');
+    int count = newline
+                    ? sscanf(newline, "%31s %31s %31s %31s", words[0], words[1], words[2], words[3])
+                    : 0;
+    if (count < 1 || (strcmp(words[0], "v") != 0 && strcmp(words[0], "f") != 0))
+        return true;
+    return (count == 4 && count_slashes(words[3]) == count_slashes(words[1])) ||
+           error_set(error, "it is cut off in the middle of a line");
+}
+
 static bool check_stl(FILE *file, Error *error)
 {
     unsigned char head[STL_HEADER] = {0};
-    char tail[512] = "";
+    char tail[TAIL];
     size_t got = fread(head, 1, sizeof head, file);
-    fseeko(file, 0, SEEK_END);
-    off_t size = ftello(file);
+    off_t size = read_tail(file, tail);
     // A count below the limit has a zero byte, which text never has.
     if (got == sizeof head && head[83] < '\t') {
         double faces = head[80] + 0x1p8 * head[81] + 0x1p16 * head[82] + 0x1p24 * head[83];
         return (STL_HEADER + STL_TRIANGLE * faces <= (double)size || cut_off(error)) &&
                check_faces(faces, error);
     }
-    fseeko(file, size < (off_t)sizeof tail ? 0 : size - (off_t)sizeof tail + 1, SEEK_SET);
-    got = fread(tail, 1, sizeof tail - 1, file);
-    for (size_t i = 0; i < got; i++)
-        tail[i] = (char)tolower((unsigned char)tail[i]);
-    return strstr(tail, "endsolid") || error_set(error, "it is cut off, or no STL file");
+    return strstr(tail, "endsolid") || strstr(tail, "ENDSOLID") ||
+           error_set(error, "it is cut off, or no STL file");
 }
 
 bool file_check_whole(const char *path, Error *error)
@@ -196,10 +226,21 @@ bool file_check_whole(const char *path, Error *error)
     rewind(file);
     bool ok = is_ply                        ? check_ply(file, error)
               : has_extension(path, ".off") ? check_off(file, error)
+              : has_extension(path, ".obj") ? check_obj(file, error)
               : has_extension(path, ".stl") ? check_stl(file, error)
                                             : true;
     fclose(file);
     return ok;
+}
+
+bool file_may_be_cut_off(const char *path)
+{
+    FILE *file = has_extension(path, ".obj") ? fopen(path, "rb") : NULL;
+    if (!file)
+        return false;
+    bool mid_line = fseeko(file, -1, SEEK_END) == 0 && isdigit(getc(file));
+    fclose(file);
+    return mid_line;
 }
 
 // Reads the start of a 3MF archive's main model, whose root element names the unit.

@@ -7,5 +7,8 @@
 // file assimp makes up the rest, or hangs.
 bool file_check_whole(const char *path, Error *error);
 
+// Whether it stops, with no line ending, where nothing tells if more should follow.
+bool file_may_be_cut_off(const char *path);
+
 // The metres in the file's unit, or 0 if its format has none.
 bool file_unit(const char *path, float *unit, Error *error);

@@ -14,11 +14,13 @@
 
 #include "server/container/file_checks.h"
 
-// The limit is on processor time, so that a busy machine refuses no sound file. A megabyte of
-// 3MF, the densest format, takes assimp about half a second.
+// The limit is on processor time, so that a busy machine refuses no sound file. The allowance for
+// each megabyte suits the compressed formats.
 enum { BASE_SECONDS = 3, SECONDS_PER_MEGABYTE = 2, MOST_SECONDS = 120 };
 enum { WALL_PER_PROCESSOR_SECOND = 20 }; // for a child that waits instead of working
 enum { INHERITED_DESCRIPTORS = 4096 };
+
+#define FARTHEST_VERTEX 1e12f // in the file's units
 
 // What the child sends, before the positions and the indices.
 typedef struct Reply {
@@ -40,6 +42,8 @@ static bool add_faces(Mesh *mesh, const struct aiMesh *part, Error *error)
         Vec3 position = vec3(part->mVertices[i].x, part->mVertices[i].y, part->mVertices[i].z);
         if (!vec3_is_finite(position))
             return error_set(error, "a vertex has a coordinate that is not a finite number");
+        if (vec3_length(position) > FARTHEST_VERTEX)
+            return error_set(error, "a vertex lies beyond the limit of %g", FARTHEST_VERTEX);
         mesh->positions[mesh->vertex_count++] = position;
     }
     for (const struct aiFace *face = part->mFaces; face < part->mFaces + part->mNumFaces; face++) {
@@ -65,7 +69,8 @@ static bool take_scene(const struct aiScene *scene, Mesh *mesh, Error *error)
     for (unsigned i = 0; ok && i < scene->mNumMeshes; i++)
         ok = add_faces(mesh, scene->mMeshes[i], error);
     aiReleaseImport(scene);
-    return ok && (mesh->triangle_count > 0 || error_set(error, "it has no triangles"));
+    return ok &&
+           (mesh->triangle_count > 0 || error_set(error, "it has no triangles, or is cut off"));
 }
 
 bool import_embedded(const unsigned char *ply, size_t size, Mesh *mesh, Error *error)

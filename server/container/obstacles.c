@@ -1,5 +1,7 @@
 #include "server/container/obstacles.h"
 
+#include <string.h>
+
 #include "server/container/allocate.h"
 #include "server/container/bvh.h"
 #include "server/container/levels.h"
@@ -8,7 +10,8 @@
 #include "server/container/sampling.h"
 
 #define OPPOSITE_COSINE 0.45f // just under that of a triangular rod's faces
-enum { MAX_HITS = 32 };
+#define SEAM_CELLS 0.02f      // a gap this narrow is rounding
+enum { MAX_HITS = 32, SEAM_DEPTH = 8 /* cells: three spacings, as a rule */ };
 
 // How far behind a triangle the solid ends at a face opposite, or 0 if not within `reach`.
 static float depth_behind(const Bvh *bvh, const Mesh *skin, Triangle triangle, float reach)
@@ -46,19 +49,48 @@ static float wet_share(float distance, float cell)
     return clamp_f(0.5f + distance / cell, 0, 1);
 }
 
-// `solid` is on the container's grid, and positive in what is cut out.
-static void cut(Container *container, const float *solid)
+// Marks every neighbour of a marked node, across faces, edges and corners.
+static void dilate(const Grid *grid, uint8_t *marks, uint8_t *scratch)
+{
+    size_t nodes = grid_node_count(grid);
+    for (int axis = 0; axis < 3; axis++) {
+        size_t stride = grid_index(grid, axis == 0, axis == 1, axis == 2);
+        memcpy(scratch, marks, nodes);
+        for (size_t i = stride; i + stride < nodes; i++)
+            marks[i] |= scratch[i - stride] | scratch[i + stride];
+    }
+}
+
+// Where an obstacle lies flush with a wall, both distances are zero though no water is near. A node
+// that is n steps from any in the water lies at least n - 1 cells deep.
+static bool close_seams(const Grid *grid, float *values, Error *error)
+{
+    size_t nodes = grid_node_count(grid);
+    uint8_t *reached = NULL, *scratch = NULL;
+    bool ok = ALLOCATE(reached, nodes, error) && ALLOCATE(scratch, nodes, error);
+    for (size_t i = 0; ok && i < nodes; i++)
+        reached[i] = values[i] > SEAM_CELLS * grid->cell;
+    for (int steps = 1; ok && steps <= SEAM_DEPTH; steps++) {
+        dilate(grid, reached, scratch);
+        float depth = (float)steps * grid->cell;
+        for (size_t i = 0; i < nodes; i++)
+            values[i] = min_f(values[i], reached[i] ? INFINITY : -depth);
+    }
+    free(reached);
+    free(scratch);
+    return ok;
+}
+
+// Takes the water that `after` lacks off the container's volumes.
+static void displace(Container *container, const float *after)
 {
     const Grid *grid = &container->field.grid;
-    float *values = container->field.values, cell = grid->cell;
+    const float *before = container->field.values, cell = grid->cell;
     for (int y = 0; y < grid->size[1]; y++) {
         double lost = 0;
         for (int z = 0; z < grid->size[2]; z++)
             for (size_t i = grid_index(grid, 0, y, z), end = i + grid->size[0]; i < end; i++)
-                if (-solid[i] < values[i]) {
-                    lost += wet_share(values[i], cell) - wet_share(-solid[i], cell);
-                    values[i] = -solid[i];
-                }
+                lost += wet_share(before[i], cell) - wet_share(after[i], cell);
         float layer = grid_position(grid, 0, y, 0).y;
         float from = max_f(layer - cell / 2, container->low.y);
         float span = max_f(min_f(layer + cell / 2, container->high.y) - from, 1e-3f * cell);
@@ -71,6 +103,20 @@ static void cut(Container *container, const float *solid)
     container->volume = container->volume_below[CONTAINER_LEVELS];
 }
 
+// `solid` is on the container's grid, and positive in what is cut out. It is spent.
+static bool cut(Container *container, float *solid, Error *error)
+{
+    DistanceField *field = &container->field;
+    size_t nodes = grid_node_count(&field->grid);
+    for (size_t i = 0; i < nodes; i++)
+        solid[i] = min_f(field->values[i], -solid[i]);
+    if (!close_seams(&field->grid, solid, error))
+        return false;
+    displace(container, solid);
+    memcpy(field->values, solid, nodes * sizeof *solid);
+    return true;
+}
+
 bool obstacles_cut_solids(Container *container, const Solid *obstacles, int count, Error *error)
 {
     Solid all = {0};
@@ -81,11 +127,8 @@ bool obstacles_cut_solids(Container *container, const Solid *obstacles, int coun
         ok = mesh_append(&all.skin, &obstacles[i].skin, error);
     if (ok && all.skin.triangle_count > 0)
         ok = region_create(&region, &all, REGION_ENCLOSED, field.grid, error);
-    if (ok && region.walls.triangle_count > 0) {
-        ok = region_field(&region, &field, error);
-        if (ok)
-            cut(container, field.values);
-    }
+    if (ok && region.walls.triangle_count > 0)
+        ok = region_field(&region, &field, error) && cut(container, field.values, error);
     free(field.values);
     region_free(&region);
     solid_free(&all);
@@ -110,9 +153,8 @@ bool obstacles_cut_sheets(Container *container, const Mesh *middles, float thick
     Slab slab = {.half_thickness = thickness / 2};
     DistanceField field = {.grid = container->field.grid};
     bool ok = bvh_create(&slab.middles, middles, error) &&
-              sampling_fill(&field, slab_distance, &slab, error);
-    if (ok)
-        cut(container, field.values);
+              sampling_fill(&field, slab_distance, &slab, error) &&
+              cut(container, field.values, error);
     free(field.values);
     bvh_free(&slab.middles);
     return ok;

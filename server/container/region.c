@@ -1,12 +1,14 @@
 #include "server/container/region.h"
 
+#include <string.h>
+
 #include "server/container/allocate.h"
 #include "server/container/bvh.h"
 #include "server/container/sampling.h"
 
 // The winding number is the mean, over all rays from a point, of how often a ray leaves the skin
 // less how often it enters. The six rays along the axes settle it, unless their sum is this.
-enum { TIE = 3, MOST_PER_LINE = 40 };
+enum { TIE = 3, MOST_PER_LINE = 40, SMOOTH_NODES = 32 };
 
 // Adds the counts of both rays along one line to each of its nodes.
 static void vote_along(const Scan *scan, int axis, const int start[3], int8_t *votes)
@@ -27,36 +29,65 @@ static void vote_along(const Scan *scan, int axis, const int start[3], int8_t *v
     }
 }
 
-static bool on_border(const Grid *grid, int x, int y, int z)
+static int8_t winding_says_inside(const Region *region, int x, int y, int z)
 {
-    return x == 0 || y == 0 || z == 0 || x == grid->size[0] - 1 || y == grid->size[1] - 1 ||
-           z == grid->size[2] - 1;
+    Vec3 point = scan_point(&region->scan, 0, (int[]){x, y, z}, (float)x);
+    return (int8_t)(solid_winding_fraction(region->solid, point) > 0.5);
+}
+
+// Settles the tied nodes between two that are settled. No skin lies between them, so the winding
+// number is smooth there, and near neighbours that agree speak for the rest.
+static void settle_between(const Region *region, int8_t *row, int first, int last, int y, int z)
+{
+    if (last - first <= 1)
+        return;
+    int middle = (first + last) / 2;
+    bool agreed = last - first <= SMOOTH_NODES && row[first] == row[last];
+    row[middle] = (int8_t)(agreed ? row[first] : winding_says_inside(region, middle, y, z));
+    settle_between(region, row, first, middle, y, z);
+    settle_between(region, row, middle, last, y, z);
+}
+
+// Turns one row's votes into 1 or 0.
+static void count_votes(const Region *region, int y, int z, bool break_ties)
+{
+    const Grid *grid = &region->scan.grid;
+    int8_t *row = &region->inside[grid_index(grid, 0, y, z)];
+    int length = grid->size[0];
+    for (int x = 0; x < length; x++) {
+        if (row[x] != TIE || !break_ties) {
+            row[x] = (int8_t)(row[x] > TIE);
+            continue;
+        }
+        int first = x;
+        while (x + 1 < length && row[x + 1] == TIE)
+            x++;
+        row[first] = winding_says_inside(region, first, y, z);
+        row[x] = (int8_t)(x > first ? winding_says_inside(region, x, y, z) : row[x]);
+        settle_between(region, row, first, x, y, z);
+    }
+    row[0] = row[length - 1] = 0;
+    if (y == 0 || z == 0 || y == grid->size[1] - 1 || z == grid->size[2] - 1)
+        memset(row, 0, length);
 }
 
 static void mark_enclosed(Region *region)
 {
     const Scan *scan = &region->scan;
-    const Grid *grid = &scan->grid;
-    int8_t *votes = region->inside;
+    const int8_t *votes = region->inside;
     for (int axis = 0; axis < 3; axis++)
         FOR_EACH_LINE (scan, axis, start)
-            vote_along(scan, axis, start, votes);
-    size_t ties = 0;
-    for (size_t i = 0, nodes = grid_node_count(grid); i < nodes; i++)
+            vote_along(scan, axis, start, region->inside);
+    size_t ties = 0, runs = 0;
+    for (size_t i = 1, nodes = grid_node_count(&scan->grid); i < nodes; i++) {
         ties += votes[i] == TIE;
-    bool break_ties = region_can_afford(region, ties);
+        runs += (votes[i] == TIE) & (votes[i - 1] != TIE);
+    }
+    bool break_ties = region_can_afford(region, 3 * runs + 2 * ties / SMOOTH_NODES);
 #pragma omp parallel for schedule(dynamic)
-    for (int z = 0; z < grid->size[2]; z++)
-        for (int y = 0; y < grid->size[1]; y++)
-            for (int x = 0; x < grid->size[0]; x++) {
-                int8_t *node = &votes[grid_index(grid, x, y, z)];
-                bool inside = *node > TIE;
-                if (*node == TIE && break_ties) {
-                    Vec3 point = scan_point(scan, 0, (int[]){x, y, z}, (float)x);
-                    inside = solid_winding_fraction(region->solid, point) > 0.5;
-                }
-                *node = (int8_t)(inside && !on_border(grid, x, y, z));
-            }
+    for (int z = 0; z < scan->grid.size[2]; z++)
+        for (int y = 0; y < scan->grid.size[1]; y++)
+            count_votes(region, y, z, break_ties);
 }
 
 static bool keep_hollow(Region *region, Error *error)

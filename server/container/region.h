@@ -35,8 +35,8 @@ bool hollow_find(const Region *enclosed, int up, int8_t *trapped, size_t *count,
 // Makes the walls, for region_create.
 bool contour_walls(Region *region, Error *error);
 
-// Whether `count` calls of solid_winding_fraction take no more than a few seconds.
+// Whether `count` calls of solid_winding_fraction take no more than a second or so.
 static inline bool region_can_afford(const Region *region, size_t count)
 {
-    return (double)count * region->solid->rim_count < 4e8;
+    return (double)count * region->solid->rim_count < 1.5e8;
 }

@@ -2,6 +2,7 @@
 
 #include "common/log.h"
 #include "server/container/allocate.h"
+#include "server/container/file_checks.h"
 
 #define LEAST_LIKELY_SIZE 0.02f // m
 #define MOST_LIKELY_SIZE 5.0f   // m; a mug in centimetres is about 10
@@ -53,6 +54,9 @@ bool report_file(const Shape *shape, const Scene *scene, uint32_t triangles, boo
     const Solid *solid = &shape->solid;
     log_info("%s: %u triangles, %u part%s, %u hole%s", scene->container, triangles, solid->parts,
              plural(solid->parts), solid->holes, plural(solid->holes));
+    if (solid->holes > 0 && file_may_be_cut_off(scene->container))
+        log_warning("%s may be cut off: it has holes, and its last line has no end",
+                    scene->container);
     if (solid->sheets.triangle_count > 0)
         log_warning(
             "%s: %u triangles bound no volume and are left out; give a baffle as --obstacle",

@@ -132,6 +132,8 @@ static bool load_mesh(Shape *shape, const Scene *scene, Fit *fit, Error *error)
     bool bunny = shape->kind == SHAPE_BUNNY;
     Mesh mesh = {0};
     float declared = 0;
+    if (!bunny && !strpbrk(scene->container, "./"))
+        return error_set(error, "expected bunny, box:LxHxW, sphere:D, cylinder:DxH or a mesh file");
     bool ok = bunny ? import_embedded(bunny_ply, bunny_ply_size, &mesh, error)
                     : read_mesh(scene->container, &mesh, &declared, error);
     if (ok) {

@@ -1,0 +1,7 @@
+if(TARGET slosh_container)
+    slosh_test(container_field SOURCES field_test.c tanks.c LINK slosh_container)
+    slosh_test(container_interior SOURCES interior_test.c tanks.c LINK slosh_container)
+    slosh_test(container_obstacles SOURCES obstacle_test.c tanks.c LINK slosh_container)
+    slosh_test(container_files SOURCES file_test.c tanks.c LINK slosh_container)
+    slosh_pytest(container_tanks test_tanks.py)
+endif()
