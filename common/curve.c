@@ -5,7 +5,11 @@
 
 #define SETTLING_TIME 0.1 // s
 #define STEEPEST 3        // a cubic overshoots if it ends steeper than this many times its mean
-#define EVEN_BEND 4       // smooth samples bend alike, within this factor, from one to the next
+#define LEVEL 1e-3        // of the slope beside it: a hold
+
+// Ratios of a neighbour's bend to a sample's, which a sine sampled six times a period keeps above.
+#define LIKE_BEND 0.25
+#define OPPOSITE_BEND (-0.4)
 
 // Of the interval that starts at sample i.
 static double span(const Curve *curve, int i)
@@ -24,19 +28,26 @@ static double bend(const Curve *curve, int i)
     return (slope(curve, i) - slope(curve, i - 1)) / (span(curve, i - 1) + span(curve, i));
 }
 
+static bool is_end(const Curve *curve, int i)
+{
+    return i == 0 || i == curve->count - 1;
+}
+
 // Whether the parabola through the samples around i overshoots, other than at a smooth crest
 // (after Dougherty, Edelman and Hyman 1989).
 static bool is_corner(const Curve *curve, int i)
 {
-    if (i == 0 || i == curve->count - 1)
+    if (is_end(curve, i))
         return false;
     double before = slope(curve, i - 1), after = slope(curve, i), here = bend(curve, i);
     if (fabs(before + here * span(curve, i - 1)) <= STEEPEST * fmin(fabs(before), fabs(after)))
         return false;
-    for (int k = i - 1; k <= i + 1; k += 2)
-        if (k > 0 && k < curve->count - 1 && EVEN_BEND * bend(curve, k) / here < 1)
-            return true;
-    return curve->count == 3 && (before == 0 || after == 0);
+    // A crest lies towards the gentler slope, and bends alike there.
+    int towards = fabs(before) < fabs(after) ? -1 : 1;
+    bool level = fmin(fabs(before), fabs(after)) < LEVEL * fmax(fabs(before), fabs(after));
+    if (is_end(curve, i + towards) ? level : bend(curve, i + towards) / here < LIKE_BEND)
+        return true;
+    return is_end(curve, i - towards) ? level : bend(curve, i - towards) / here < OPPOSITE_BEND;
 }
 
 // The spline's equation for the speed at sample i: row[0] v[i-1] + row[1] v[i] + row[2] v[i+1] =
@@ -49,7 +60,7 @@ static void speed_equation(const Curve *curve, int i, double row[4])
     row[1] = 1;
     if (last == 1 || is_corner(curve, i)) {
         row[3] = fabs(before) < fabs(after) ? before : after;
-    } else if (i == 0 || i == last) {
+    } else if (is_end(curve, i)) {
         row[i == 0 ? 2 : 0] = 1;
         row[3] = 2 * before;
     } else {

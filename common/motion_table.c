@@ -12,8 +12,9 @@
 enum { MAX_LINE = 4096, MAX_FIELDS = 64, MAX_TITLE_LINES = 1000 };
 enum { COLUMN_TIME = CHANNELS, COLUMN_BLANK, COLUMN_UNKNOWN };
 
-#define LARGEST_VALUE 1e7   // m or degrees
-#define LEAST_INTERVAL 1e-9 // s
+#define PUNCTUATION " ()[]_/" // between a name and its unit
+#define LARGEST_VALUE 1e7     // m or degrees
+#define LEAST_INTERVAL 1e-9   // s
 
 typedef struct Fields {
     char text[MAX_LINE];
@@ -91,10 +92,16 @@ static void split(const char *line, char separator, Fields *fields)
     }
 }
 
-// Reads a name such as "X", "x (mm)", "rz [rad]" or "time_s".
-static int column_named(const char *field, double *scale)
+// Whether `text` is `word` in any case, up to the first punctuation.
+static bool starts_with_word(const char *text, const char *word)
 {
-    static const char *const names[] = {"x", "y", "z", "rx", "ry", "rz", "t", "time"};
+    size_t length = strcspn(text, PUNCTUATION);
+    return strlen(word) == length && strncasecmp(text, word, length) == 0;
+}
+
+// Reads "mm", "(mm)" or the like, if it suits the column.
+static bool read_unit(const char *text, int column, double *scale)
+{
     static const struct {
         const char *name;
         int first_column;
@@ -104,27 +111,42 @@ static int column_named(const char *field, double *scale)
                  {"cm", CHANNEL_X, 0.01},    {"mm", CHANNEL_X, 1e-3},
                  {"deg", CHANNEL_RX, 1},     {"°", CHANNEL_RX, 1},
                  {"degrees", CHANNEL_RX, 1}, {"rad", CHANNEL_RX, 180 / M_PI}};
-    static const char punctuation[] = " ()[]_/";
-    *scale = 1;
-    if (!*field)
-        return COLUMN_BLANK;
-    size_t length = strcspn(field, punctuation);
-    const char *unit = field + length + strspn(field + length, punctuation);
-    size_t unit_length = strcspn(unit, punctuation);
-    int column = COLUMN_UNKNOWN;
-    for (int i = 0; i < (int)(sizeof names / sizeof *names); i++)
-        if (strlen(names[i]) == length && strncasecmp(field, names[i], length) == 0)
-            column = i < COLUMN_TIME ? i : COLUMN_TIME;
-    if (column == COLUMN_UNKNOWN || !*unit)
-        return column;
+    text += strspn(text, PUNCTUATION);
+    const char *rest = text + strcspn(text, PUNCTUATION);
     for (size_t i = 0; i < sizeof units / sizeof *units; i++)
-        if (units[i].first_column == column / 3 * 3 && strlen(units[i].name) == unit_length &&
-            strncasecmp(unit, units[i].name, unit_length) == 0 &&
-            !unit[unit_length + strspn(unit + unit_length, punctuation)]) {
+        if (units[i].first_column == column / 3 * 3 && starts_with_word(text, units[i].name)) {
             *scale = units[i].scale;
-            return column;
+            return !rest[strspn(rest, PUNCTUATION)];
         }
-    return COLUMN_UNKNOWN;
+    return false;
+}
+
+// Reads a name such as "X", "x (mm)", "rz [rad]" or "time_s".
+static int column_named(const char *field, double *scale)
+{
+    static const char *const names[] = {"x", "y", "z", "rx", "ry", "rz", "t", "time"};
+    *scale = 1;
+    for (int i = 0; i < (int)(sizeof names / sizeof *names); i++) {
+        int column = i < COLUMN_TIME ? i : COLUMN_TIME;
+        if (!starts_with_word(field, names[i]))
+            continue;
+        const char *unit = field + strlen(names[i]);
+        return !*unit || read_unit(unit, column, scale) ? column : COLUMN_UNKNOWN;
+    }
+    return *field ? COLUMN_UNKNOWN : COLUMN_BLANK;
+}
+
+// Takes the scales from a row that names the unit of every column.
+static bool read_units_row(const Fields *fields, Header *header)
+{
+    Header scaled = *header;
+    for (int i = 0; i < header->count; i++)
+        if (header->columns[i] != COLUMN_BLANK &&
+            (i >= fields->count ||
+             !read_unit(fields->items[i], header->columns[i], &scaled.scales[i])))
+            return false;
+    *header = scaled;
+    return true;
 }
 
 // Returns how many columns the line names, or 0 if time is not one. A `fault` makes it no header.
@@ -238,11 +260,19 @@ static bool accept_row(MotionTable *table, Error *error)
     return true;
 }
 
-static bool read_row(Reader *reader, const Header *header, MotionTable *table)
+// A spreadsheet's "#REF!" or "#N/A" is none.
+static bool is_comment(const char *field)
+{
+    return field[0] == '#' &&
+           !(isupper((unsigned char)field[1]) && !islower((unsigned char)field[2]));
+}
+
+static bool read_row(Reader *reader, Header *header, MotionTable *table)
 {
     Fields fields;
     split(reader->line, header->separator, &fields);
-    if (fields.count == 0 || fields.items[0][0] == '#')
+    if (fields.count == 0 || is_comment(fields.items[0]) ||
+        (table->rows == 0 && read_units_row(&fields, header)))
         return true;
     if (fields.count > header->count)
         return error_set(reader->error, "it has %d values, and the header names %d", fields.count,

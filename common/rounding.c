@@ -10,8 +10,9 @@
 #define CUTOFF (2 * M_PI * 2.5) // rad/s; slower motion is never taken for rounding
 #define STIFFEST 1e11           // beyond this the equations lose too many digits
 #define EASING 8                // of the penalty, in each round
+#define UNFELT 1e-4             // an acceleration, in the values' unit
 #define FINEST_STEP 1e-9
-enum { BAND = 4, ROUNDS = 16 };
+enum { BAND = 4, ROUNDS = 24 };
 
 typedef struct Row {
     double tolerance;    // how far this sample may move
@@ -36,35 +37,30 @@ double rounding_step(const double *values, int count, double coarsest)
     return step >= FINEST_STEP ? step : 0;
 }
 
-// The place of a number's first digit.
-static double leading_place(double value)
+// The step of the largest number, if all were written to the same count of significant digits.
+static double significant_step(const double *values, int count)
 {
-    return value == 0 ? 0 : pow(10, floor(log10(fabs(value))));
-}
-
-// For numbers that are written to so many significant digits: the last one's place over the
-// first's.
-static double relative_step(const double *values, int count)
-{
-    double step = 1;
-    for (int i = 0; i < count && step > 0; i++)
-        if (values[i] != 0)
-            step = rounding_step(&(double){values[i] / leading_place(values[i])}, 1, step);
-    return step;
+    double relative = 1, largest = 0;
+    for (int i = 0; i < count && relative > 0; i++) {
+        if (values[i] == 0)
+            continue;
+        double place = pow(10, floor(log10(fabs(values[i]))));
+        relative = rounding_step(&(double){values[i] / place}, 1, relative);
+        largest = fmax(largest, place);
+    }
+    return relative * largest;
 }
 
 static void set_tolerances(Row *rows, const double *times, const double *values, int count,
-                           double time_step, double coarsest)
+                           double time_step, double step)
 {
-    double step = rounding_step(values, count, coarsest), relative = relative_step(values, count);
     for (int i = 0; i < count; i++) {
         int next = i + 1 < count ? i + 1 : i, previous = i > 0 ? i - 1 : i;
         double after = next > i ? (values[next] - values[i]) / (times[next] - times[i]) : INFINITY;
         double before =
             previous < i ? (values[i] - values[previous]) / (times[i] - times[previous]) : INFINITY;
         double speed = fmin(fabs(before), fabs(after)); // a jump is no speed
-        rows[i].tolerance =
-            fmin(fmax(step, relative * leading_place(values[i])), coarsest) + speed * time_step;
+        rows[i].tolerance = step + speed * time_step;
     }
 }
 
@@ -127,33 +123,45 @@ static void keep_rough_part(Row *rows, double *x, int count)
     }
 }
 
-// Eases the penalty, as far as the smoother reaches, around each sample that moved too much.
-// Returns whether there was one.
-static bool ease(Row *rows, const double *shifts, int count, int round)
+// The smoother passes periods of more than about 2π penalty^(1/6) rows.
+static double fade_per_row(const Row *rows, int i, int count)
+{
+    double penalty = rows[i + BAND <= count ? i : count - BAND].penalty;
+    return 1 / (BAND + 2 * M_PI * sqrt(cbrt(penalty)));
+}
+
+// Eases the penalty around each sample that moved too much, and returns whether there was one.
+// The easing fades out gradually: a step in the penalty would itself pull samples aside.
+static bool ease(Row *rows, const double *shifts, int count)
 {
     bool eased = false;
-    for (int i = 0, done = 0; i < count; i++) {
-        if (fabs(shifts[i]) <= rows[i].tolerance)
-            continue;
-        double penalty = rows[i + BAND <= count ? i : count - BAND].penalty;
-        int reach = BAND + (int)(2 * pow(penalty, 1.0 / 6));
-        for (int k = i - reach > done ? i - reach : done; k < i + reach && k < count; done = ++k)
-            rows[k].penalty = round < ROUNDS ? rows[k].penalty / EASING : 0;
-        eased = true;
+    double nearness = 0;
+    for (int i = 0; i < count; i++) {
+        bool too_far = fabs(shifts[i]) > rows[i].tolerance;
+        rows[i].shift = nearness = too_far ? 1 : fmax(nearness - fade_per_row(rows, i, count), 0);
+        eased |= too_far;
     }
+    for (int i = count - 1; i >= 0; i--) {
+        nearness = fmax(nearness - fade_per_row(rows, i, count), rows[i].shift);
+        rows[i].shift = nearness * nearness * (3 - 2 * nearness);
+    }
+    for (int i = 0; i + BAND <= count; i++)
+        rows[i].penalty /= pow(EASING, fmax(rows[i + 1].shift, rows[i + 2].shift));
     return eased;
 }
 
 bool rounding_remove(const double *times, double *values, int count, double time_step,
                      double coarsest, Error *error)
 {
-    if (count < BAND)
+    double step = fmax(rounding_step(values, count, coarsest), significant_step(values, count));
+    double interval = (times[count - 1] - times[0]) / count;
+    if (count < BAND || (time_step == 0 && step < UNFELT * interval * interval))
         return true;
     Row *rows = calloc(count, sizeof *rows);
     double *shifts = calloc(count, sizeof *shifts);
     bool ok = rows && shifts;
     if (ok) {
-        set_tolerances(rows, times, values, count, time_step, coarsest);
+        set_tolerances(rows, times, values, count, time_step, fmin(step, coarsest));
         set_penalties(rows, times, count);
         int round = 0;
         do {
@@ -162,7 +170,7 @@ bool rounding_remove(const double *times, double *values, int count, double time
             // The second pass puts back what the first took from the motion itself.
             keep_rough_part(rows, shifts, count);
             keep_rough_part(rows, shifts, count);
-        } while (round <= ROUNDS && ease(rows, shifts, count, ++round));
+        } while (++round < ROUNDS && ease(rows, shifts, count));
         for (int i = 0; i < count; i++)
             values[i] -= fmin(fmax(shifts[i], -rows[i].tolerance), rows[i].tolerance);
     }

@@ -30,7 +30,8 @@ def sim(bin_dir, tmp_path):
 
 
 def test_neither_water_nor_pressure_crosses_a_sheet(sim, tmp_path):
-    (tmp_path / "wall.obj").write_text("v .3 0 0\nv .3 .4 0\nv .3 .4 .1\nv .3 0 .1\nf 1 2 3 4\n")
+    corners = "v 0.3 0 0\nv 0.3 0.4 0\nv 0.3 0.4 0.1\nv 0.3 0 0.1\n"
+    (tmp_path / "wall.obj").write_text(corners + "f 1 2 3 4\n")
     summary, table = sim(
         "--container box:0.6x0.4x0.1 --obstacle wall.obj --block 0.2x0.3x0.1 --spacing 0.02 "
         "--duration 2 --motion sway:0.1,0.8 --probe 0.45,0.05 --pressure 0.33,0.02,0.05"
