@@ -14,7 +14,7 @@ void lattice_field_destroy(LatticeField *builder);
 
 // A field on the domain's grid, positive in the water and valid until the next call; NULL on
 // failure. Within two cells of the surface it is a smooth distance, and farther off a lower bound.
-// The surface carries on through the walls for two cells, and wetted walls have no zero crossing:
-// cut it with the container's field.
+// The surface carries on for a cell and a half through the walls, and wetted walls have no zero
+// crossing: cut it with the container's field.
 const DistanceField *lattice_field_build(LatticeField *builder, const Lattice *water,
                                          const LatticeDomain *domain, Error *error);

@@ -63,10 +63,11 @@ PORTABLE void aim_ghost(Ghost *ghost, const DistanceField *walls, Vec3 up)
     int row = ghost->node / work->size[0];
     int x = ghost->node % work->size[0], y = row % work->size[1], z = row / work->size[1];
     Vec3 point = vec3((float)x, (float)y, (float)z);
-    for (int step = 0; step < 3; step++) {
+    // A corner takes more than one step. The last goes straight in, wherever the others ended.
+    for (int step = 0; step < 4; step++) {
         DistanceSample wall = distance_field_sample(walls, point);
         Vec3 way = vec3_normalize(wall.gradient);
-        if (step == 0) {
+        if (step < 3) {
             // The 0.01 fades the slant out on a floor or a ceiling, where no level point is near.
             float cosine = vec3_dot(way, up), sine_squared = 1 - cosine * cosine;
             float slant = -cosine * sine_squared / (sine_squared * sine_squared + 0.01f);
