@@ -26,8 +26,9 @@ typedef struct Scene {
     OptionTexts obstacles;
 
     WaterAmount water;
-    int particles; // with `spacing` also 0, the program chooses
-    float spacing; // m
+    int particles;         // with `spacing` also 0, the program chooses
+    float spacing;         // m
+    float calibrated_size; // if a server chose `particles`: for a container of this size, m
     FluidSettings fluid;
 
     const char *motion; // a script or a file

@@ -1,6 +1,3 @@
-if(NOT TARGET slosh_container OR NOT TARGET slosh_surface)
-    return()
-endif()
 slosh_library(slosh_engine
     SOURCES calibration.c engine.c stream.c tank.c threads.c worker.c
     LINK slosh_container slosh_motion slosh_fluid slosh_surface slosh_protocol slosh_common

@@ -1,17 +1,16 @@
 #include "server/engine/calibration.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "common/clock.h"
-#include "common/log.h"
 #include "server/engine/stream.h"
 
 // Enough particles that a step is not all overhead, and few enough to be quick.
 enum { PROBE_PER_THREAD = 1500, MOST_CPU_PROBE = 16000, GPU_PROBE = 150000 };
 // With fewer there is no water to speak of: slow motion is then the lesser evil.
 enum { FEWEST_PARTICLES = 2000 };
-// The first frames touch fresh memory and load the GPU's code, so they do not count.
-enum { WARM_UP_FRAMES = 2 };
+enum { MOST_FRAMES = 256 };
 
 static const double LONGEST_PROBE = 0.4; // s of wall clock
 // The share of real time to plan for. The rest is for the network, the viewer and harder shakes.
@@ -33,28 +32,42 @@ static Script *load_probe_script(double size, double *duration, Error *error)
     return script_load(text, error);
 }
 
-// Wall-clock seconds for each simulated one. Negative on failure.
-static double measure_cost(Tank *tank, Stream *stream, double rate, Error *error)
+static int compare_doubles(const void *a, const void *b)
 {
-    double duration, began = 0, counted_from = 0;
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+// Wall-clock seconds for each simulated one. It goes by the median time of a step, since the
+// machine is often busy for a moment with a viewer that is starting.
+static bool measure_cost(Tank *tank, Stream *stream, double rate, double *cost, Error *error)
+{
+    double duration, step_seconds[MOST_FRAMES], deadline = clock_seconds() + LONGEST_PROBE;
     Script *script = load_probe_script(tank->scale.size, &duration, error);
     if (!script)
-        return -1;
+        return false;
     Motion motion = motion_start(tank->scale, script);
     EngineState state = {0};
     EngineTotals totals = {0};
-    bool sound = true, done = false;
-    for (int frame = 1; sound && !done; frame++) {
+    const FrameRequest request = {.speed = 1};
+    int frames = 0;
+    bool sound;
+    do {
+        double began = clock_seconds();
+        int64_t steps_before = totals.steps;
         sound = tank_advance(tank, &motion, 1 / rate, &state, &totals, error) == FRAME_DONE &&
-                (!stream || stream_frame(stream, tank->fluid, &state, &(FrameRequest){.speed = 1},
-                                         &totals, error));
-        if (frame == WARM_UP_FRAMES)
-            began = clock_seconds(), counted_from = state.time;
-        done = frame > WARM_UP_FRAMES &&
-               (state.time > duration || clock_seconds() - began > LONGEST_PROBE);
-    }
+                (!stream || stream_frame(stream, tank->fluid, &state, &request, &totals, error));
+        step_seconds[frames++] = (clock_seconds() - began) / (double)(totals.steps - steps_before);
+    } while (sound && frames < MOST_FRAMES && state.time < duration && clock_seconds() < deadline);
     script_destroy(script);
-    return sound ? (clock_seconds() - began) / (state.time - counted_from) : -1;
+    qsort(step_seconds, (size_t)frames, sizeof *step_seconds, compare_doubles);
+    *cost = step_seconds[(frames - 1) / 2] * (double)totals.steps / state.time;
+    return sound;
+}
+
+static int within_limits(double particles)
+{
+    return (int)fmin(fmax(particles, FEWEST_PARTICLES), FLUID_MAX_PARTICLES);
 }
 
 bool calibrate(EngineConfig *config, const Shape *shape, Tank *probe, Error *error)
@@ -67,18 +80,25 @@ bool calibrate(EngineConfig *config, const Shape *shape, Tank *probe, Error *err
     if (!tank_build(probe, &trial.scene, shape, error))
         return false;
     Stream *stream = config->sink ? stream_create(&trial, probe, error) : NULL;
-    double cost =
-        stream || !config->sink ? measure_cost(probe, stream, trial.scene.rate, error) : -1;
+    double cost = 0;
+    bool measured =
+        (stream || !config->sink) && measure_cost(probe, stream, trial.scene.rate, &cost, error);
     stream_destroy(stream);
-    if (cost < 0)
+    if (!measured)
         return false;
-
-    double particles = trial.scene.particles * pow(LOAD / cost, 1 / COST_POWER);
-    config->scene.particles = (int)fmin(fmax(particles, FEWEST_PARTICLES), FLUID_MAX_PARTICLES);
-    if (particles < FEWEST_PARTICLES)
-        log_warning("even %d particles will not hold real time here", FEWEST_PARTICLES);
-    else
-        log_info("about %d particles hold real time here; --particles sets another number",
-                 config->scene.particles);
+    config->scene.particles =
+        within_limits(trial.scene.particles * pow(LOAD / cost, 1 / COST_POWER));
+    config->scene.calibrated_size = (float)probe->scale.size;
     return true;
+}
+
+// Under the same gravity, the steps that a second needs go with the inverse root of the size.
+void calibrate_for_size(Scene *scene, const Shape *shape)
+{
+    Vec3 low, high;
+    shape_bounds(shape, &low, &high);
+    float size = vec3_largest(vec3_sub(high, low));
+    scene->particles =
+        within_limits(scene->particles * pow(size / scene->calibrated_size, 0.5 / COST_POWER));
+    scene->calibrated_size = size;
 }

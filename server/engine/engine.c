@@ -14,7 +14,7 @@ enum {
     // With this many cores a live engine leaves one to the network and to a viewer, since the
     // solver's threads all wait for whichever of them is held up.
     CORES_TO_SPARE_ONE = 4,
-    // Water that blows up nearly always shows in the force. This often, every particle is asked.
+    // Water is checked before each frame that is sent, and this often when none is.
     FRAMES_BETWEEN_CHECKS = 32,
 };
 
@@ -42,17 +42,17 @@ static void offer_threads(const Engine *engine)
     omp_set_num_threads(engine->config.scene.threads);
 }
 
-static bool choose_hardware(Engine *engine, Error *error)
+// Writes the choice, or why there is none, into `reason`.
+static bool choose_hardware(Engine *engine, Error *reason)
 {
     Scene *scene = &engine->config.scene;
-    if (!fluid_choose_backend(&scene->fluid, error))
+    if (!fluid_choose_backend(&scene->fluid, reason))
         return false;
     if (scene->threads == 0) {
         int cores = threads_available();
         int spare = max_i(scene->spare_cores, engine->config.live && cores >= CORES_TO_SPARE_ONE);
         scene->threads = max_i(cores - spare, 1);
     }
-    log_info("%s; %d thread%s", error->message, scene->threads, scene->threads == 1 ? "" : "s");
     offer_threads(engine);
     return true;
 }
@@ -60,12 +60,24 @@ static bool choose_hardware(Engine *engine, Error *error)
 static bool choose_resolution(Engine *engine, const Shape *shape, Error *error)
 {
     Scene *scene = &engine->config.scene;
+    if (scene->calibrated_size > 0)
+        calibrate_for_size(scene, shape);
     if (scene->particles > 0 || scene->spacing > 0)
         return true;
     if (engine->config.live)
         return calibrate(&engine->config, shape, &engine->tank, error);
     scene->particles = OFFLINE_PARTICLES;
     return true;
+}
+
+static void report(const Engine *engine, const Error *hardware)
+{
+    const Scene *scene = &engine->config.scene;
+    EngineInfo info = engine_info(engine);
+    log_info("%s; %d thread%s, %d particles%s", hardware->message, info.threads,
+             info.threads == 1 ? "" : "s", info.particles,
+             scene->calibrated_size > 0 ? " for real time (see --particles)" : "");
+    container_report(engine->tank.container, info.water_volume, info.spacing);
 }
 
 static bool build(Engine *engine, Error *error)
@@ -75,6 +87,7 @@ static bool build(Engine *engine, Error *error)
     engine->script = script_load(config->scene.motion, error);
     if (!engine->script || !choose_hardware(engine, error))
         return false;
+    const Error hardware = *error;
     Shape *shape = shape_load(&config->scene, error);
     if (!shape)
         return false;
@@ -83,7 +96,7 @@ static bool build(Engine *engine, Error *error)
     shape_destroy(shape);
     if (!built)
         return false;
-    container_report(tank->container, fluid_volume(tank->fluid), tank->config.spacing);
+    report(engine, &hardware);
     if (!config->sink)
         return true;
     engine->stream = stream_create(config, tank, error);
@@ -135,8 +148,8 @@ FrameOutcome engine_advance(Engine *engine, const FrameRequest *request, Error *
         if (outcome != FRAME_DONE)
             return outcome;
     }
-    if (++engine->totals.frames % FRAMES_BETWEEN_CHECKS == 0 &&
-        !tank_is_finite(tank, &engine->state, error))
+    bool check_is_due = ++engine->totals.frames % FRAMES_BETWEEN_CHECKS == 0 || engine->stream;
+    if (check_is_due && !tank_is_sound(tank, error))
         return FRAME_DIVERGED;
     if (engine->stream &&
         !stream_frame(engine->stream, tank->fluid, &engine->state, request, &engine->totals, error))

@@ -6,6 +6,9 @@
 static const double ROUNDING = 1.001;
 // A frame that needs more steps than this belongs to water that has blown up.
 static const double MOST_STEPS_A_FRAME = 1e8;
+// So does the loss of more than this share of the particles. A number that is not finite reaches
+// that many within a step, while a stray particle is only counted.
+static const double MOST_LOST = 0.01;
 
 enum { BLOCK_SAMPLES = 32, DEPTH_BISECTIONS = 20 };
 
@@ -177,19 +180,13 @@ static void add_step(const StepStats *step, float share, EngineState *state, Eng
     totals->density_iterations += step->density_iterations;
 }
 
-static FrameOutcome diverged(const EngineState *state, Error *error)
+bool tank_is_sound(Tank *tank, Error *error)
 {
-    error_set(error, "the water stopped being finite after %.4g s", state->time);
-    return FRAME_DIVERGED;
-}
-
-bool tank_is_finite(Tank *tank, const EngineState *state, Error *error)
-{
-    FluidMeasures measures = fluid_measure(tank->fluid);
-    if (isfinite(measures.kinetic_energy) && vec3_is_finite(measures.centre_of_mass))
-        return true;
-    diverged(state, error);
-    return false;
+    int lost = fluid_measure(tank->fluid).escaped;
+    return lost <= MOST_LOST * fluid_view(tank->fluid).count ||
+           error_set(error,
+                     "the water blew up: %d particles are not finite or not in the container",
+                     lost);
 }
 
 FrameOutcome tank_advance(Tank *tank, Motion *motion, double seconds, EngineState *state,
@@ -199,16 +196,16 @@ FrameOutcome tank_advance(Tank *tank, Motion *motion, double seconds, EngineStat
     EngineState next = {.time = state->time + seconds};
     for (double remaining = seconds; remaining > 0;) {
         double limit = fluid_step_limit(tank->fluid);
-        if (!(isfinite(limit) && limit * MOST_STEPS_A_FRAME > seconds))
-            return diverged(state, error);
+        if (!(isfinite(limit) && limit * MOST_STEPS_A_FRAME > seconds)) {
+            error_set(error, "the water blew up: it needs steps of %g s", limit);
+            return FRAME_DIVERGED;
+        }
         double dt = tank_step_length(remaining, limit);
         FrameMotion frame = motion_step(motion, dt, tank->config.settings.gravity);
         StepStats step;
         if (!fluid_step(tank->fluid, &frame, (float)dt, &step, error))
             return FRAME_FAILED;
         add_step(&step, (float)(dt / seconds), &next, totals);
-        if (!vec3_is_finite(next.force) || !isfinite(next.compression))
-            return diverged(state, error);
         remaining -= dt;
     }
     next.pose = motion_pose(motion);

@@ -25,8 +25,8 @@ bool tank_reset(Tank *tank, Error *error);
 FrameOutcome tank_advance(Tank *tank, Motion *motion, double seconds, EngineState *state,
                           EngineTotals *totals, Error *error);
 
-// Asks every particle, which costs a pass over them. Fills `error` if not.
-bool tank_is_finite(Tank *tank, const EngineState *state, Error *error);
+// Whether the water has not blown up. Costs a pass over the particles.
+bool tank_is_sound(Tank *tank, Error *error);
 
 // The next step, when `remaining` seconds of a frame are left and no step may pass `limit`.
 // The steps come out equal, so that the frame does not end in a sliver.

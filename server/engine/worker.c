@@ -37,7 +37,7 @@ Worker *worker_create(Job *job, void *context, Error *error)
 {
     Worker *worker = malloc(sizeof *worker);
     if (!worker) {
-        error_set(error, "too little memory for a thread");
+        error_set(error, "out of memory");
         return NULL;
     }
     *worker = (Worker){job, context, .lock = PTHREAD_MUTEX_INITIALIZER,

@@ -1,6 +1,3 @@
-if(NOT TARGET slosh_engine)
-    return()
-endif()
 slosh_library(slosh_results
     SOURCES export.c mesh_files.c output.c progress.c results.c summary.c table.c
     LINK slosh_engine)

@@ -1,10 +1,10 @@
 // slosh-sim: the server's engine with no network, as fast as it goes.
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "common/clock.h"
+#include "common/interrupt.h"
 #include "common/log.h"
 #include "server/sim/progress.h"
 #include "server/sim/results.h"
@@ -43,9 +43,6 @@ static const Option options[] = {
      OPTION_SWITCH(Config, results.export.world)},
     {0},
 };
-
-// A signal handler can reach nothing but a global.
-static volatile sig_atomic_t interrupted;
 
 static bool is_same_file(const char *a, const char *b)
 {
@@ -92,24 +89,6 @@ static void give_advice(const Config *config)
         log_warning("nothing will be written: see --summary, --csv, --export and --record");
 }
 
-static void note_interrupt(int signal)
-{
-    (void)signal;
-    interrupted = true;
-}
-
-// The first interrupt lets the frame finish; the second does not. A closed pipe or a limit on file
-// size becomes an error like a full disk's.
-static void handle_signals(void)
-{
-    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    action.sa_flags = SA_RESTART; // `timeout` sends two
-    sigaction(SIGTERM, &action, NULL);
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-}
-
 static bool simulate(const Config *config, Engine *engine, Results *results, Error *error)
 {
     double rate = config->scene.rate;
@@ -117,7 +96,7 @@ static bool simulate(const Config *config, Engine *engine, Results *results, Err
     Progress progress = progress_start((double)frames / rate);
     bool sound = true;
     for (int64_t frame = 0; sound && frame < frames; frame++) {
-        if (interrupted)
+        if (interrupt_has_come())
             sound = error_set(error, "interrupted after %.6g of %g s; what was written is whole",
                               engine_state(engine).time, config->duration);
         else
@@ -136,9 +115,10 @@ static bool run(const Config *config, Results *results, Error *error)
     Engine *engine = engine_create(&engine_config, error);
     if (!engine)
         return false;
-    handle_signals();
-    give_advice(config);
+    interrupt_catch();
     bool done = results_open(results, engine, error);
+    if (done)
+        give_advice(config);
     double began = clock_seconds();
     done = done && simulate(config, engine, results, error) &&
            (!config->summary || summary_print(engine, clock_seconds() - began, error));

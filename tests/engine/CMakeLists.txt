@@ -1,5 +1,5 @@
 slosh_test(options SOURCES test_options.c LINK slosh_common)
-if(TARGET slosh-sim)
+if(SLOSH_SERVER)
     slosh_test(threads SOURCES test_threads.c LINK slosh_engine LABELS threads)
     slosh_test(engine SOURCES test_engine.c LINK slosh_results)
     slosh_pytest(sim test_sim.py)

@@ -131,6 +131,14 @@ START_TEST(a_live_engine_chooses_a_count_and_keeps_its_trial_to_itself)
     ck_assert_double_eq_tol(engine_info(engine).particles, engine_scene(engine).particles, 1.5);
     ck_assert_int_eq(received.frames, 0);
     ck_assert_double_eq(engine_state(engine).time, 0);
+
+    // A vial's water is quicker, so fewer particles hold real time.
+    config.scene = engine_scene(engine);
+    config.scene.particles = 8000;
+    config.scene.size = 0.08f;
+    Engine *vial = create(config);
+    ck_assert_int_lt(engine_info(vial).particles, 4000);
+    engine_destroy(vial);
     engine_destroy(engine);
 }
 

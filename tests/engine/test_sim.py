@@ -115,6 +115,7 @@ def test_a_mistake_gets_one_line_and_costs_no_file(sim, tmp_path, flags, status,
     done = sim(f"--csv kept.csv {flags}", status)
     errors = [line for line in done.stderr.splitlines() if line.startswith("error: ")]
     assert len(errors) == 1 and cause in errors[0] and done.stdout == ""
+    assert len(done.stderr.splitlines()) == 1 or flags.startswith(("--probe", "--csv"))
     assert (tmp_path / "kept.csv").read_text() == "t,x\n0,0\n1,0\n"
 
 

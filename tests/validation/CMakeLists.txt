@@ -1,3 +1,3 @@
-if(TARGET slosh-sim)
+if(SLOSH_SERVER)
     slosh_pytest(analytic test_analytic.py LABELS slow)
 endif()
