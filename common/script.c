@@ -83,8 +83,10 @@ bool script_check(const char *text, Error *error)
 Script *script_load(const char *text, Error *error)
 {
     Script *script = calloc(1, sizeof *script);
-    if ((script || error_set(error, "out of memory")) && parse(text, script, error) &&
-        (script->kind != SCRIPT_FILE || motion_file_read(&script->file, text, error)))
+    if (!script)
+        error_set(error, "out of memory");
+    else if (parse(text, script, error) &&
+             (script->kind != SCRIPT_FILE || motion_file_read(&script->file, text, error)))
         return script;
     script_destroy(script);
     return NULL;

@@ -63,7 +63,7 @@ static inline Pending *push_children(const BvhNode *node, Vec3 point, float best
     float bounds[LANES];
     bound_children(node, point, bounds);
     Pending *first = top, *nearest = top;
-    for (int i = 0; i < node->count; i++) {
+    for (int i = 0; i < LANES && i < node->count; i++) {
         *top = (Pending){node->children[i], bounds[i]};
         top += bounds[i] < best;
     }

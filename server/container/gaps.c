@@ -38,8 +38,9 @@ static bool measure_gap(const Region *region, int axis, const int line[3], const
 static bool visit_gaps(const Region *region, bool in_solid, float width, GapVisitor *visit,
                        void *context)
 {
-    for (int axis = 0; axis < 3; axis++)
-        FOR_EACH_LINE (&region->scan, axis, start) {
+    for (int axis = 0; axis < 3; axis++) {
+        int start[3] = {0};
+        do {
             Crossings line = scan_line(&region->scan, axis, start);
             int winding = 0;
             for (const Crossing *c = line.begin; c + 1 < line.end; c++) {
@@ -50,7 +51,8 @@ static bool visit_gaps(const Region *region, bool in_solid, float width, GapVisi
                     !visit(context, &gap))
                     return false;
             }
-        }
+        } while (scan_next_line(&region->scan, axis, start));
+    }
     return true;
 }
 

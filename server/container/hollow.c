@@ -20,14 +20,15 @@ static void mark_barriers(Flood *flood, const Region *enclosed)
     const Scan *scan = flood->scan;
     for (size_t i = 0, nodes = grid_node_count(&scan->grid); i < nodes; i++)
         flood->flags[i] = enclosed->inside[i] ? MATERIAL : TRAPPED;
-    for (int axis = 0; axis < 3; axis++)
-        FOR_EACH_LINE (scan, axis, start) {
+    for (int axis = 0; axis < 3; axis++) {
+        int start[3] = {0}, last = scan->grid.size[axis] - 1;
+        do {
             Crossings line = scan_line(scan, axis, start);
             uint8_t *flags = &flood->flags[scan_index(scan, start)];
             for (const Crossing *c = line.begin; c < line.end; c++)
-                flags[clamp_i((int)c->at, 0, scan->grid.size[axis] - 1) *
-                      scan_stride(scan, axis)] |= 1 << axis;
-        }
+                flags[clamp_i((int)c->at, 0, last) * scan_stride(scan, axis)] |= 1 << axis;
+        } while (scan_next_line(scan, axis, start));
+    }
 }
 
 static inline void visit(Flood *flood, size_t node, uint8_t mark)
@@ -60,18 +61,21 @@ static void spread(Flood *flood, uint8_t mark, int up, int level)
 static void raise_flood(Flood *flood, int up)
 {
     const Scan *scan = flood->scan;
-    size_t stride = scan_stride(scan, up);
     for (int level = 0; level < scan->grid.size[up]; level++) {
         flood->queued = 0;
-        FOR_EACH_LINE (scan, up, start) {
-            size_t node = scan_index(scan, start) + level * stride;
-            if (level == 0 || (flood->flags[node - stride] & (FLOODED | 1 << up)) == FLOODED)
+        int at[3] = {0};
+        at[up] = level;
+        do {
+            size_t node = scan_index(scan, at);
+            if (level == 0 ||
+                (flood->flags[node - scan_stride(scan, up)] & (FLOODED | 1 << up)) == FLOODED)
                 visit(flood, node, FLOODED);
-        }
+        } while (scan_next_line(scan, up, at));
         spread(flood, FLOODED, up, level);
-        for (size_t i = 0; i < flood->queued; i++)
-            if ((int)(flood->queue[i] / stride % scan->grid.size[up]) == level)
-                flood->flags[flood->queue[i]] &= ~TRAPPED;
+        do {
+            uint8_t *flags = &flood->flags[scan_index(scan, at)];
+            *flags &= *flags & FLOODED ? ~TRAPPED : ~0;
+        } while (scan_next_line(scan, up, at));
     }
 }
 

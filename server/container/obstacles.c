@@ -13,17 +13,20 @@
 #define SEAM_CELLS 0.02f      // a gap this narrow is rounding
 enum { MAX_HITS = 32, SEAM_DEPTH = 8 /* cells: three spacings, as a rule */ };
 
-// How far behind a triangle the solid ends at a face opposite, or 0 if not within `reach`.
-static float depth_behind(const Bvh *bvh, const Mesh *skin, Triangle triangle, float reach)
+// How far behind a triangle its part ends at a face opposite, or 0 if not within `reach`.
+static float depth_behind(const Bvh *bvh, const Solid *solid, size_t index, float reach)
 {
+    Triangle triangle = mesh_triangle(&solid->skin, index);
     Vec3 inward = vec3_scale(triangle_normal(triangle), -1);
     RayHit hits[MAX_HITS];
     int count = bvh_cast(bvh, (Ray){triangle_centre(triangle), inward, reach}, hits, MAX_HITS);
     float depth = 0;
-    for (int i = 0; i < count; i++)
-        if (vec3_dot(triangle_normal(mesh_triangle(skin, hits[i].triangle)), inward) >
-            OPPOSITE_COSINE)
-            depth = depth > 0 ? min_f(depth, hits[i].distance) : hits[i].distance;
+    for (const RayHit *hit = hits; hit < hits + count; hit++) {
+        Vec3 normal = triangle_normal(mesh_triangle(&solid->skin, hit->triangle));
+        if (solid->part_of[hit->triangle] == solid->part_of[index] &&
+            vec3_dot(normal, inward) > OPPOSITE_COSINE)
+            depth = depth > 0 ? min_f(depth, hit->distance) : hit->distance;
+    }
     return depth;
 }
 
@@ -34,7 +37,7 @@ bool obstacle_find_thin(const Solid *obstacle, float thickness, Mesh *middles, E
     bool ok = bvh_create(&bvh, skin, error) && mesh_append(middles, &obstacle->sheets, error);
     for (size_t i = 0; ok && i < skin->triangle_count; i++) {
         Triangle t = mesh_triangle(skin, i);
-        float depth = depth_behind(&bvh, skin, t, thickness);
+        float depth = depth_behind(&bvh, obstacle, i, thickness);
         Vec3 shift = vec3_scale(triangle_normal(t), -depth / 2);
         t = (Triangle){vec3_add(t.a, shift), vec3_add(t.b, shift), vec3_add(t.c, shift)};
         ok = depth == 0 || mesh_add_triangle(middles, t, error);

@@ -75,9 +75,12 @@ static void mark_enclosed(Region *region)
 {
     const Scan *scan = &region->scan;
     const int8_t *votes = region->inside;
-    for (int axis = 0; axis < 3; axis++)
-        FOR_EACH_LINE (scan, axis, start)
+    for (int axis = 0; axis < 3; axis++) {
+        int start[3] = {0};
+        do
             vote_along(scan, axis, start, region->inside);
+        while (scan_next_line(scan, axis, start));
+    }
     size_t ties = 0, runs = 0;
     for (size_t i = 1, nodes = grid_node_count(&scan->grid); i < nodes; i++) {
         ties += votes[i] == TIE;

@@ -3,8 +3,11 @@
 #include "server/container/allocate.h"
 #include "server/container/mesh_edit.h"
 
-// Real tanks need a few million at the finest grid. The limit bounds the time that a tangle takes.
-enum { MAX_WORK = 100000000 };
+// These bound the time and memory that a tangle of triangles can take.
+enum {
+    MAX_LAYERS = 100,     // crossings of the mean line
+    MAX_WORK = 200000000, // rows and crossings along one axis
+};
 
 // The lines are moved by this much, in cells, so that none lies in a wall that is on the grid.
 static const double nudge[3] = {0.00113, 0.00171, 0.00139};
@@ -98,10 +101,11 @@ static bool scan_axis(Scan *scan, const Mesh *mesh, int axis, Error *error)
     uint32_t *starts = scan->line_starts[axis];
     Raster raster = {&scan->grid, axis, starts + 2, NULL, 0};
     draw_mesh(&raster, mesh);
-    if (raster.work > MAX_WORK)
-        return error_set(error, "the triangles lie in too many layers to be a container");
     for (size_t line = 1; line < lines + 2; line++)
         starts[line] += starts[line - 1];
+    if (raster.work > MAX_WORK || starts[lines + 1] > MAX_LAYERS * lines)
+        return error_set(error, "it is too tangled: the limit is %d layers of triangles",
+                         MAX_LAYERS);
     if (!ALLOCATE(scan->crossings[axis], starts[lines + 1], error))
         return false;
     raster.ends = starts + 1;

@@ -48,10 +48,16 @@ static inline size_t scan_stride(const Scan *scan, int axis)
     return grid_index(&scan->grid, axis == 0, axis == 1, axis == 2);
 }
 
-// Visits `node` at the start of every line along `axis`.
-#define FOR_EACH_LINE(scan, axis, node)                                                            \
-    for (int node[3] = {0, 0, 0}; node[((axis) + 2) % 3] < (scan)->grid.size[((axis) + 2) % 3];    \
-         node[((axis) + 2) % 3]++)                                                                 \
-        for (node[((axis) + 1) % 3] = 0;                                                           \
-             node[((axis) + 1) % 3] < (scan)->grid.size[((axis) + 1) % 3];                         \
-             node[((axis) + 1) % 3]++)
+// Moves a node across to the next line along `axis`. From the last line it goes back to the first,
+// and returns false.
+static inline bool scan_next_line(const Scan *scan, int axis, int node[3])
+{
+    int u = (axis + 1) % 3, v = (axis + 2) % 3;
+    if (++node[u] < scan->grid.size[u])
+        return true;
+    node[u] = 0;
+    if (++node[v] < scan->grid.size[v])
+        return true;
+    node[v] = 0;
+    return false;
+}

@@ -35,6 +35,17 @@ static bool gather(Mesh *to, const Mesh *from, const Parts *parts, const int *we
     return true;
 }
 
+static bool label_skin(Solid *solid, const Parts *parts, const int *weights, Error *error)
+{
+    if (!ALLOCATE(solid->part_of, solid->skin.triangle_count, error))
+        return false;
+    uint32_t *label = solid->part_of;
+    for (uint32_t i = 0; i < parts->count; i++)
+        for (uint32_t left = parts->items[i].count * abs(weights[i]); left > 0; left--)
+            *label++ = i;
+    return true;
+}
+
 static bool gather_rim(Solid *solid, const Mesh *mesh, const Parts *parts, const int *weights,
                        Error *error)
 {
@@ -61,6 +72,7 @@ bool solid_create(Solid *solid, Mesh *mesh, SolidRole role, Error *error)
         weights_for_obstacle(&parts, weights);
     ok = ok && (role == SOLID_OBSTACLE || weights_for_vessel(mesh, &parts, weights, error)) &&
          gather(&solid->skin, mesh, &parts, weights, false, error) &&
+         label_skin(solid, &parts, weights, error) &&
          gather(&solid->sheets, mesh, &parts, weights, true, error) &&
          gather_rim(solid, mesh, &parts, weights, error);
     parts_free(&parts);
@@ -72,6 +84,7 @@ void solid_free(Solid *solid)
 {
     mesh_free(&solid->skin);
     mesh_free(&solid->sheets);
+    free(solid->part_of);
     free(solid->rim);
     *solid = (Solid){0};
 }

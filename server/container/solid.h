@@ -6,9 +6,10 @@
 typedef enum SolidRole { SOLID_VESSEL, SOLID_OBSTACLE } SolidRole;
 
 typedef struct Solid {
-    Mesh skin;   // faces outward
-    Mesh sheets; // what bounds no volume
-    Vec3 *rim;   // the edges at which the skin ends: two points each
+    Mesh skin;         // faces outward
+    uint32_t *part_of; // each triangle of the skin
+    Mesh sheets;       // what bounds no volume
+    Vec3 *rim;         // the edges at which the skin ends: two points each
     uint32_t rim_count;
     uint32_t parts, holes;
 } Solid;

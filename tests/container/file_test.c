@@ -167,6 +167,18 @@ START_TEST(a_bad_file_is_refused_by_name_and_cause)
 }
 END_TEST
 
+START_TEST(a_tangle_of_triangles_is_refused)
+{
+    Mesh mesh = {0};
+    uint64_t seed = 1;
+    for (int i = 0; i < 200; i++) {
+        float inset = 0.01f * test_random(&seed);
+        add_box(&mesh, vec3(inset, 0, 0), vec3(1 + inset, 0.2f + inset, 0.2f + inset));
+    }
+    assert_refused(scene_of(save(&mesh, "tangle.obj")), "tangle.obj", "too tangled");
+}
+END_TEST
+
 START_TEST(a_bad_name_is_refused)
 {
     assert_refused(scene_of("missing.stl"), "missing.stl", "No such file");
@@ -194,6 +206,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, units_and_up_place_a_file_about_its_own_origin);
     tcase_add_loop_test(tests, a_bad_file_is_refused_by_name_and_cause, 0,
                         sizeof bad_files / sizeof *bad_files);
+    tcase_add_test(tests, a_tangle_of_triangles_is_refused);
     tcase_add_test(tests, a_bad_name_is_refused);
     return suite;
 }

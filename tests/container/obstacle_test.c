@@ -20,6 +20,7 @@ START_TEST(a_thick_obstacle_keeps_its_shape_and_displaces_its_volume)
     Mesh mesh = {0};
     float beyond = _i == 0 ? 0.1f : 0; // or flush with the floor and the sides
     add_box(&mesh, vec3(0.403f, -beyond, -beyond), vec3(0.603f, 0.3f, 0.4f + beyond));
+    add_box(&mesh, vec3(0.45f, 0.1f, 0.1f), vec3(0.6f, 0.2f, 0.3f)); // makes nothing thin
     mix_winding(&mesh, 1);
     Scene scene = with_obstacle(&mesh);
     ASSERT_NEAR(capacity(scene), 0.2 - 0.024, 0.002);
