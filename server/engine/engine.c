@@ -11,6 +11,7 @@
 
 enum {
     OFFLINE_PARTICLES = 20000,
+    SHALLOWEST = 2, // spacings: in less, no particle has all its neighbours
     // With this many cores a live engine leaves one to the network and to a viewer, since the
     // solver's threads all wait for whichever of them is held up.
     CORES_TO_SPARE_ONE = 4,
@@ -78,6 +79,9 @@ static void report(const Engine *engine, const Error *hardware)
              info.threads == 1 ? "" : "s", info.particles,
              scene->calibrated_size > 0 ? " for real time (see --particles)" : "");
     container_report(engine->tank.container, info.water_volume, info.spacing);
+    if (engine->tank.depth < SHALLOWEST * info.spacing)
+        log_warning("the water is only %.2g particles deep: more --particles would resolve it",
+                    engine->tank.depth / info.spacing);
 }
 
 static bool build(Engine *engine, Error *error)

@@ -1,5 +1,7 @@
 #include "server/engine/tank.h"
 
+#include <unistd.h>
+
 #include "common/clock.h"
 
 // A length or a volume may pass its limit by this factor, for the rounding of either.
@@ -10,7 +12,7 @@ static const double MOST_STEPS_A_FRAME = 1e8;
 // that many within a step, while a stray particle is only counted.
 static const double MOST_LOST = 0.01;
 
-enum { BLOCK_SAMPLES = 32, DEPTH_BISECTIONS = 20 };
+enum { LEAST_BYTES_A_PARTICLE = 500, BLOCK_SAMPLES = 32, DEPTH_BISECTIONS = 20 };
 
 static bool has_block(const WaterAmount *water)
 {
@@ -60,6 +62,20 @@ static double open_share(const Container *container, Vec3 block)
     return (double)open / count;
 }
 
+// malloc would promise the memory, and the system end the process without a word when it is used.
+static bool check_count(double particles, float spacing, Backend backend, Error *error)
+{
+    if (particles > FLUID_MAX_PARTICLES * ROUNDING)
+        return error_set(error, "a spacing of %g m makes %.3g particles, and the most is %d",
+                         spacing, particles, FLUID_MAX_PARTICLES);
+    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double needed = particles * LEAST_BYTES_A_PARTICLE;
+    if (backend == BACKEND_CPU && needed > memory)
+        return error_set(error, "%.3g particles need over %.1f GB, and this machine has %.1f",
+                         particles, needed / 1e9, memory / 1e9);
+    return true;
+}
+
 static bool choose_spacing(const Scene *scene, const Shape *shape, double volume, float *spacing,
                            Error *error)
 {
@@ -68,9 +84,8 @@ static bool choose_spacing(const Scene *scene, const Shape *shape, double volume
                          has_block(&scene->water) ? "the block of water" : "the water");
     *spacing = scene->spacing > 0 ? scene->spacing : (float)cbrt(volume / scene->particles);
     double particles = volume / pow(*spacing, 3);
-    if (particles > FLUID_MAX_PARTICLES * ROUNDING)
-        return error_set(error, "a spacing of %g m makes %.3g particles, and the most is %d",
-                         *spacing, particles, FLUID_MAX_PARTICLES);
+    if (!check_count(particles, *spacing, scene->fluid.backend, error))
+        return false;
     Vec3 low, high;
     shape_bounds(shape, &low, &high);
     float narrowest = -vec3_largest(vec3_sub(low, high));
@@ -142,9 +157,9 @@ bool tank_build(Tank *tank, const Scene *scene, const Shape *shape, Error *error
     if (!check_amount(&scene->water, shape, error) || !build_container(tank, scene, shape, error))
         return false;
     Vec3 low = tank->container->low, high = tank->container->high;
-    float depth = level_depth(tank->container, tank->config.volume);
+    tank->depth = level_depth(tank->container, tank->config.volume);
     tank->config.pivot = vec3_is_finite(scene->pivot) ? scene->pivot : vec3_lerp(low, high, 0.5f);
-    tank->scale = script_scale(vec3_sub(high, low), depth, scene->fluid.gravity);
+    tank->scale = script_scale(vec3_sub(high, low), tank->depth, scene->fluid.gravity);
     return tank_reset(tank, error);
 }
 

@@ -10,6 +10,7 @@ typedef struct Tank {
     float container_spacing; // that the container was built for, m
     FluidConfig config;
     Fluid *fluid;
+    float depth; // of the water when it lies level, m
     ScriptScale scale;
 } Tank;
 
