@@ -57,12 +57,27 @@ static bool visit_gaps(const Region *region, bool in_solid, float width, GapVisi
 }
 
 typedef struct Mosaic {
+    const Region *region;
+    float thickness;
     Mesh tiles;
-    float cell;
     Error *error;
 } Mosaic;
 
+// Whether a point lies in the water, with no wall within `reach` along `axis`.
+static bool in_open_water(const Region *region, Vec3 point, int axis, float reach)
+{
+    int node[3];
+    scan_nearest_node(&region->scan, point, node);
+    Crossings line = scan_line(&region->scan, axis, node);
+    for (const Crossing *c = line.begin; c < line.end; c++)
+        if (fabsf(c->at - (float)node[axis]) * region->scan.grid.cell < reach)
+            return false;
+    return region_holds(region, point);
+}
+
 // The tile is the part of the gap's middle plane that is nearer to its line than to any other.
+// Tiles keep back from a free edge by as much as they will grow, so engraving and low ribs get
+// none.
 static bool add_tile(void *context, const Gap *gap)
 {
     Mosaic *mosaic = context;
@@ -74,7 +89,10 @@ static bool add_tile(void *context, const Gap *gap)
         Vec3 arm = vec3_add_scaled(vec3_scale(u, k == 1 || k == 2 ? 1 : -1), v, k >= 2 ? 1 : -1);
         arm =
             vec3_add_scaled(arm, along, -vec3_dot(arm, gap->normal) / vec3_dot(along, gap->normal));
-        corners[k] = vec3_add_scaled(gap->middle, arm, mosaic->cell / 2);
+        corners[k] = vec3_add_scaled(gap->middle, arm, mosaic->region->scan.grid.cell / 2);
+        Vec3 beside = vec3_add_scaled(gap->middle, arm, mosaic->thickness / 2);
+        if (in_open_water(mosaic->region, beside, gap->axis, mosaic->thickness))
+            return true;
     }
     return mesh_add_quad(&mosaic->tiles, corners, mosaic->error);
 }
@@ -82,9 +100,9 @@ static bool add_tile(void *context, const Gap *gap)
 bool gaps_find_partitions(const Region *region, float thickness, double volume, Mesh *middles,
                           Error *error)
 {
-    Mosaic mosaic = {.cell = region->scan.grid.cell, .error = error};
+    Mosaic mosaic = {region, thickness, .error = error};
     bool ok = visit_gaps(region, region->kind == REGION_HOLLOW, thickness, add_tile, &mosaic);
-    double area = 0.5 * mosaic.tiles.triangle_count * mosaic.cell * mosaic.cell;
+    double area = 0.5 * mosaic.tiles.triangle_count * pow(region->scan.grid.cell, 2);
     if (ok && area > LEAST_PARTITION_SHARE * pow(volume, 2.0 / 3))
         ok = mesh_append(middles, &mosaic.tiles, error);
     mesh_free(&mosaic.tiles);

@@ -124,12 +124,8 @@ void region_free(Region *region)
 
 bool region_holds(const Region *region, Vec3 point)
 {
-    const Grid *grid = &region->scan.grid;
     int node[3];
-    for (int axis = 0; axis < 3; axis++) {
-        float at = vec3_axis(vec3_sub(point, grid->origin), axis) / grid->cell;
-        node[axis] = (int)clamp_f(at + 0.5f, 0, (float)grid->size[axis] - 1);
-    }
+    scan_nearest_node(&region->scan, point, node);
     return region->inside[scan_index(&region->scan, node)];
 }
 

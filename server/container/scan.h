@@ -38,6 +38,15 @@ Crossings scan_edge(const Scan *scan, int axis, const int node[3]);
 // The point on that line at `at` cells from its first node.
 Vec3 scan_point(const Scan *scan, int axis, const int node[3], float at);
 
+static inline void scan_nearest_node(const Scan *scan, Vec3 point, int node[3])
+{
+    const Grid *grid = &scan->grid;
+    for (int axis = 0; axis < 3; axis++) {
+        float at = vec3_axis(vec3_sub(point, grid->origin), axis) / grid->cell;
+        node[axis] = (int)clamp_f(at + 0.5f, 0, (float)grid->size[axis] - 1);
+    }
+}
+
 static inline size_t scan_index(const Scan *scan, const int node[3])
 {
     return grid_index(&scan->grid, node[0], node[1], node[2]);

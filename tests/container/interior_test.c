@@ -103,6 +103,18 @@ START_TEST(a_thin_wall_between_chambers_is_thickened)
 }
 END_TEST
 
+START_TEST(low_ribs_are_not_thickened)
+{
+    Mesh mesh = unit_box();
+    for (int rib = 1; rib < 10; rib++)
+        add_box(&mesh, vec3(0.1f * rib, 0, 0), vec3(0.1f * rib + 0.02f, 0.03f, 1));
+    Container *container = build(scene_of(save(&mesh, "tank.obj")), 0.04f);
+    ASSERT_NEAR(container->volume, 1 - 9 * 0.02 * 0.03, 0.001);
+    ck_assert(!logged("thickened"));
+    container_destroy(container);
+}
+END_TEST
+
 START_TEST(a_passage_narrower_than_the_particles_gets_a_warning)
 {
     Mesh mesh = unit_box();
@@ -172,6 +184,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_block_on_the_floor_of_an_open_tank_is_solid);
     tcase_add_test(tests, a_block_where_two_parts_overlap_is_solid);
     tcase_add_test(tests, a_thin_wall_between_chambers_is_thickened);
+    tcase_add_test(tests, low_ribs_are_not_thickened);
     tcase_add_loop_test(tests, a_passage_narrower_than_the_particles_gets_a_warning, 0, 2);
     tcase_add_loop_test(tests, a_cavity_is_the_hollow_up_to_the_rim, 0, 2);
     tcase_add_loop_test(tests, a_vessel_gets_a_hint_that_names_the_flags, 0, 2);
