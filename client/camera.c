@@ -13,7 +13,7 @@ Ball ball_around(const Mesh *mesh)
 
 Camera camera_default(void)
 {
-    return (Camera){.yaw = 0, .pitch = 22, .distance = 3.6f};
+    return (Camera){.yaw = 0, .pitch = 22, .distance = 3.9f};
 }
 
 void camera_orbit(Camera *camera, float yaw, float pitch)

@@ -11,7 +11,7 @@
 #define ORBIT_TAP 2.0f    // degrees, for a tap that no frame saw held
 #define LONGEST_STEP 0.2  // s
 
-enum { FASTEST_REFRESH = 250, IDLE_RATE = 30, SMALLEST_SIDE = 16 };
+enum { FASTEST_REFRESH = 250, SMALLEST_SIDE = 16 };
 
 struct Display {
     GLFWwindow *window;
@@ -219,8 +219,7 @@ void display_poll(Display *display)
 void display_present(Display *display)
 {
     glfwSwapBuffers(display->window);
-    // Some drivers ignore the swap interval, and none waits for a minimised window.
-    double shortest = display_size(display).width ? 1.0 / FASTEST_REFRESH : 1.0 / IDLE_RATE;
-    sleep_seconds(display->presented_at + shortest - clock_seconds());
+    // Some drivers ignore the swap interval.
+    sleep_seconds(display->presented_at + 1.0 / FASTEST_REFRESH - clock_seconds());
     display->presented_at = clock_seconds();
 }

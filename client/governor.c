@@ -16,8 +16,9 @@ static const Rung ladder[] = {
 };
 
 enum {
-    FIRST_RUNG = 6,
-    SETTLING_FRAMES = 4, // the GPU's timer lags by three, and the first may compile a shader
+    RUNGS = sizeof ladder / sizeof *ladder,
+    CARD_RUNG = 4,       // which any graphics card can start on
+    SETTLING_FRAMES = 1, // which may compile a shader or make textures
     LATE_FRAMES = 3,     // fewer may be a hiccup elsewhere on the machine
     SPARE_FRAMES = 4,
 };
@@ -25,9 +26,10 @@ enum {
 #define SPARE 0.6          // a rung is tried when the one below costs this much of its budget
 #define FIRST_PATIENCE 5.0 // s
 
-Governor governor_start(void)
+Governor governor_start(bool has_card)
 {
-    return (Governor){.rung = FIRST_RUNG, .unmeasured = SETTLING_FRAMES, .failed = -1};
+    return (Governor){
+        .rung = has_card ? CARD_RUNG : RUNGS - 1, .unmeasured = SETTLING_FRAMES, .failed = -1};
 }
 
 Look governor_look(const Governor *governor)

@@ -19,7 +19,7 @@ typedef struct Governor {
 } Governor;
 
 // Starts low, so that the first picture comes quickly on any machine.
-Governor governor_start(void);
+Governor governor_start(bool has_card);
 Look governor_look(const Governor *governor);
 
 // Takes the seconds that drawing a frame cost.

@@ -73,7 +73,7 @@ static const Option view_options[] = {
      OPTION_CHOICE(ClientOptions, optics, CHOOSE_AUTO)},
     {"--environment", "FILE.hdr", "the light, as a latitude-longitude picture",
      OPTION_TEXT(ClientOptions, environment)},
-    {"--camera", "YAW,PITCH,DISTANCE", "in degrees, and in radii of the container (0,22,3.6)",
+    {"--camera", "YAW,PITCH,DISTANCE", "in degrees, and in radii of the container (0,22,3.9)",
      OPTION_CUSTOM(ClientOptions, camera, parse_camera)},
     {"--duration", "S", "stop this many seconds after the first frame",
      OPTION_DOUBLE(ClientOptions, duration, 0, LONGEST_RUN)},

@@ -86,12 +86,7 @@ void playback_advance(Playback *playback, double elapsed)
     double time = playback->position + playback->speed * elapsed;
     playback_seek(playback,
                   playback->loop && playback->length > 0 ? fmod(time, playback->length) : time);
-    playback->paused = playback_has_ended(playback);
-}
-
-bool playback_has_ended(const Playback *playback)
-{
-    return is_at_end(playback) && !playback->loop;
+    playback->paused = playback->has_ended = is_at_end(playback) && !playback->loop;
 }
 
 static bool share_container(const Playback *playback, size_t a, size_t b)

@@ -12,6 +12,7 @@ typedef struct Playback {
     size_t frame;            // the first at or after `position`
     float speed;
     bool paused, loop;
+    bool has_ended; // it has played to the end, as against being moved there
 
     bool has_loaded;
     size_t loaded; // the frame that the scenery was last given
@@ -33,7 +34,6 @@ void playback_step(Playback *playback, int frames);
 // At the end, playing starts again from the beginning.
 void playback_toggle_pause(Playback *playback);
 void playback_advance(Playback *playback, double elapsed);
-bool playback_has_ended(const Playback *playback);
 
 // Gives the scenery the moment at `position`. A damaged frame is counted and leaves the last good
 // one in view; a damaged container, or a file that cannot be read, is a failure.

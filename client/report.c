@@ -48,8 +48,7 @@ static void add_server(Overlay *overlay, const ConnectionStatus *status, const M
     if (state->paused)
         add(overlay, "Real time", "paused")->alarming = true;
     else
-        add(overlay, "Real time", state->slow_motion ? "%.2f×, server slow" : "%.2f×",
-            state->real_time)
+        add(overlay, "Real time", state->slow_motion ? "%.2f× (behind)" : "%.2f×", state->real_time)
             ->alarming = state->slow_motion;
     add(overlay, "Particles", "%u", state->particles);
     add(overlay, "Bit rate", "%.2f Mbit/s", meter->bits_a_second / 1e6);
@@ -99,7 +98,7 @@ void report_overlay(const Controls *controls, const Meter *meter, Look look, dou
     if (controls->shows_help || controls->hides_overlay || !viewer->first_water_at)
         return;
 
-    add(overlay, "Frame rate", "%.0f fps", meter->frames_a_second);
+    add(overlay, "Frame rate", "%.*f fps", meter->frames_a_second < 10, meter->frames_a_second);
     add(overlay, "Optics", "%s, %.0f%%", look.optics == OPTICS_FAST ? "fast" : "traced",
         100 * look.scale);
     if (playback) {

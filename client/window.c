@@ -10,16 +10,21 @@
 #include "common/clock.h"
 #include "common/interrupt.h"
 #include "common/log.h"
+#include "common/sleep.h"
+
+#define WAITING_INTERVAL 1.0 // s between pictures of the empty floor
+#define IDLE_NAP 0.01        // s
 
 typedef struct Window {
     Viewer *viewer;
     Controls controls;
     Display *display;
-    Size size; // the last at which it was drawn, in pixels
+    Size size; // in pixels, when it was last visible
     Painter painter;
     Canvas *canvas;
     Governor governor;
     Meter meter;
+    double drawn_at;
 } Window;
 
 // Under the first name that is free. Failing to write it is no reason to close the window.
@@ -72,6 +77,8 @@ static bool draw(Window *window, Error *error)
     if (governed && viewer->scenery.has_water)
         governor_measure(&window->governor, cost, now);
     meter_tick(&window->meter, viewer->live.status.bytes, now);
+    display_present(window->display);
+    window->drawn_at = now;
     return true;
 }
 
@@ -82,13 +89,17 @@ static bool is_over(const Window *window)
     bool awaits_the_end = options->duration < 0 && (options->screenshot || options->summary);
     return window->controls.wants_to_quit || interrupt_has_come() ||
            viewer_has_run(viewer, options->duration) ||
-           (awaits_the_end && options->recording && playback_has_ended(&viewer->playback));
+           (awaits_the_end && viewer->playback.has_ended);
 }
 
 static bool run(Window *window, Error *error)
 {
     for (;;) {
         display_poll(window->display);
+        Size size = display_size(window->display);
+        bool visible = size.width > 0 && size.height > 0;
+        if (visible)
+            window->size = size;
         if (!viewer_update(window->viewer, true, error))
             return false;
         if (window->controls.wants_screenshot)
@@ -97,13 +108,13 @@ static bool run(Window *window, Error *error)
         if (is_over(window))
             return true;
 
-        Size size = display_size(window->display);
-        if (size.width > 0 && size.height > 0) {
-            window->size = size;
-            if (!draw(window, error))
-                return false;
-        }
-        display_present(window->display);
+        // Until there is water, the cores are better spent on a server that is starting.
+        bool waiting = !window->viewer->first_water_at &&
+                       clock_seconds() < window->drawn_at + WAITING_INTERVAL;
+        if (!visible || waiting)
+            sleep_seconds(IDLE_NAP);
+        else if (!draw(window, error))
+            return false;
     }
 }
 
@@ -112,11 +123,11 @@ bool window_run(Viewer *viewer, const Environment *environment, Error *error)
     const ClientOptions *options = viewer->options;
     Window window = {.viewer = viewer,
                      .controls = {.viewer = viewer, .full_screen = options->full_screen},
-                     .size = options->window,
-                     .governor = governor_start()};
+                     .size = options->window};
     window.display = display_open(options->window, &window.controls, error);
     if (window.display && painter_open(&window.painter, environment, error))
         window.canvas = canvas_create(error);
+    window.governor = governor_start(!window.painter.is_software);
     bool done = window.canvas && run(&window, error) && viewer_check(viewer, error) &&
                 (!options->screenshot ||
                  painter_save(&window.painter, viewer, window.size, options->screenshot, error));

@@ -12,7 +12,7 @@
 #define SILENCE 5.0  // s without a byte, after which the server counts as dead
 #define FAREWELL 0.3 // s that stopping waits for the closing handshake
 
-enum { READ_SIZE = 65536, HTTP_SWITCHING_PROTOCOLS = 101 };
+enum { READ_SIZE = 65536, MOST_SOCKETS = 16, HTTP_SWITCHING_PROTOCOLS = 101 };
 
 struct Link {
     LinkConfig config;
@@ -231,6 +231,7 @@ static bool create_context(Link *link, Error *error)
         .options = config->url.secure ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0,
         .provided_client_ssl_ctx = link->tls.context,
         .http_proxy_address = "", // or it obeys http_proxy even for loopback, and ignores no_proxy
+        .fd_limit_per_thread = MOST_SOCKETS, // or it makes tables as large as the ulimit
         .pt_serv_buf_size = READ_SIZE,
         .timeout_secs = 2 * (unsigned)SILENCE,
         .user = link};

@@ -103,7 +103,7 @@ static int govern(Governor *governor, double traced, double *now, double seconds
 
 START_TEST(a_fast_card_gets_the_best_picture_within_two_seconds)
 {
-    Governor governor = governor_start();
+    Governor governor = governor_start(true);
     double now = 0;
     govern(&governor, 0.002, &now, 2);
     Look look = governor_look(&governor);
@@ -111,9 +111,9 @@ START_TEST(a_fast_card_gets_the_best_picture_within_two_seconds)
 }
 END_TEST
 
-START_TEST(a_software_rasteriser_gets_fast_optics_at_a_lower_scale)
+START_TEST(a_slow_machine_gets_fast_optics_at_a_lower_scale)
 {
-    Governor governor = governor_start();
+    Governor governor = governor_start(true);
     double now = 0;
     govern(&governor, 5, &now, 10);
     Look look = governor_look(&governor);
@@ -123,7 +123,7 @@ END_TEST
 
 START_TEST(the_picture_settles_on_any_machine)
 {
-    Governor governor = governor_start();
+    Governor governor = governor_start(_i % 2);
     double now = 0, traced = 0.002 * pow(1.3, _i);
     govern(&governor, traced, &now, 60);
     ck_assert_int_le(govern(&governor, traced, &now, 240), 6);
@@ -132,7 +132,7 @@ END_TEST
 
 START_TEST(the_picture_recovers_when_a_load_goes_away)
 {
-    Governor governor = governor_start();
+    Governor governor = governor_start(true);
     double now = 0;
     govern(&governor, 1, &now, 10);
     govern(&governor, 0.002, &now, 15);
@@ -150,7 +150,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, delays_off_the_scale_are_still_counted);
     tcase_add_test(tests, waits_double_up_to_a_limit_and_only_a_lasting_connection_resets_them);
     tcase_add_test(tests, a_fast_card_gets_the_best_picture_within_two_seconds);
-    tcase_add_test(tests, a_software_rasteriser_gets_fast_optics_at_a_lower_scale);
+    tcase_add_test(tests, a_slow_machine_gets_fast_optics_at_a_lower_scale);
     tcase_add_loop_test(tests, the_picture_settles_on_any_machine, 0, 30);
     tcase_add_test(tests, the_picture_recovers_when_a_load_goes_away);
     return suite;

@@ -1,0 +1,51 @@
+"""Recordings, with no window and no server."""
+
+import os
+
+import pytest
+from harness import SCENE, SMALL, UNTIL_STOPPED, difference, picture
+
+
+def test_a_cut_recording_plays_up_to_the_cut(view, recording, tmp_path):
+    whole = view(recording, *UNTIL_STOPPED).ends()
+    assert whole["frames"] >= 10 and whole["decode_errors"] == 0
+
+    data = recording.read_bytes()
+    (tmp_path / "cut.slosh").write_bytes(data[:-10])
+    viewer = view("cut.slosh", *UNTIL_STOPPED)
+    cut = viewer.ends()
+    assert (cut["frames"], cut["decode_errors"]) == (whole["frames"] - 1, 0)
+    assert "cut off" in viewer.log()
+
+    (tmp_path / "stub.slosh").write_bytes(data[:100])
+    view("stub.slosh", *UNTIL_STOPPED).fails(1, "stub.slosh")
+
+
+def test_start_and_duration_choose_the_frames(view, recording):
+    assert view(recording, *UNTIL_STOPPED, "--start", 0.2, "--duration", 0.3).ends()["frames"] == 4
+    view(recording, *UNTIL_STOPPED, "--start", 5).fails(1, "s long")
+
+
+def test_numbered_pictures_match_the_frozen_moments(view, recording, tmp_path):
+    span = ["--start", 0.6, "--duration", 0.2]
+    view(recording, *SMALL, *span, "--frames", "each").ends()
+    view(recording, *SMALL, *span, "--frames", "twice", "--fps", 20).ends()
+    view(recording, *SMALL, "--at", 0.81, "--screenshot", "front.png").ends()
+    view(recording, *SMALL, "--at", 0.81, "--screenshot", "side.png", "--camera", "90,5,3").ends()
+
+    assert sorted(os.listdir(tmp_path / "each")) == [f"frame_0000{n}.png" for n in range(3)]
+    each = [picture(path) for path in sorted((tmp_path / "each").iterdir())]
+    twice = [picture(path) for path in sorted((tmp_path / "twice").iterdir())]
+    front = picture(tmp_path / "front.png")
+    assert len(twice) == 5
+    assert difference(each[2], front) == 0 and difference(twice[4], front) == 0
+    assert 0 < difference(twice[0], twice[1]) < difference(each[0], each[1])
+    assert difference(picture(tmp_path / "side.png"), front) > 0.1
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_disk_is_named(view, recording):
+    view(recording, *SMALL, "--at", 0, "--screenshot", "/dev/full").fails(1, "No space left")
+    viewer = view(*SCENE, "--no-window", "--record", "/dev/full")
+    viewer.ends(1)
+    assert "No space left" in viewer.log().splitlines()[-1]

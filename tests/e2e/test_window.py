@@ -1,0 +1,157 @@
+"""A real window under Xvfb, worked with a real pointer and keyboard."""
+
+import os
+import shutil
+import signal
+import subprocess
+
+import numpy
+import pytest
+from harness import SMALL, difference, next_frame, picture
+from PIL import ImageGrab
+from wire import eventually
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
+)
+
+
+class Desktop:
+    """A screen with no window manager, on which a window opens at the top left."""
+
+    def __init__(self, name, folder):
+        self.name, self.folder, self.screenshots = name, folder, 0
+
+    def do(self, command):
+        environment = os.environ | {"DISPLAY": self.name}
+        return subprocess.check_output(["xdotool", *command.split()], env=environment, text=True)
+
+    def grab(self):
+        return numpy.asarray(ImageGrab.grab(xdisplay=self.name).convert("RGB"), dtype=float)
+
+    def wait_for_water(self):
+        """Hides the overlay, which would cover all of so small a window."""
+        eventually(lambda: self.grab().any(), "a window")
+        self.do("mousemove 80 60 key Tab")
+        eventually(lambda: (numpy.diff(self.grab()[..., ::2]) > 20).sum() > 500, "water")
+
+    def screenshot(self, viewer):
+        """Once this returns, the client has also dealt with all earlier input."""
+        self.screenshots += 1
+        name = f"slosh-{self.screenshots:03}.png"
+        self.do("key p")
+        viewer.says(name)
+        return picture(self.folder / name)
+
+
+@pytest.fixture
+def desktop(tmp_path):
+    command = "Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 400x300x24"
+    server = subprocess.Popen(command.split(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    yield Desktop(":" + server.stdout.readline().decode().strip(), tmp_path)
+    server.terminate()
+    server.wait()
+
+
+@pytest.fixture
+def open_window(view, desktop):
+    def start(*arguments):
+        viewer = view(*arguments, *SMALL, "--summary", DISPLAY=desktop.name)
+        desktop.wait_for_water()
+        return viewer
+
+    return start
+
+
+def test_a_drag_moves_the_water_of_a_real_server(serve, open_window, desktop):
+    server = serve()
+    viewer = open_window(server.url, "--name", "Ada")
+    witness = server.join(watch=True)
+    weight = 1000 * 9.81 * 0.6 * 0.4 * 0.3 / 2
+    assert abs(next_frame(witness).force[0]) < 0.05 * weight
+
+    # Down the right-hand side: a clockwise roll, which pours the water against the wall at +x.
+    desktop.do("mousemove 150 35 mousedown 1 mousemove 150 60 mousemove 150 85")
+    witness.expect("state", holder_name="Ada")
+    next_frame(witness, lambda frame: frame.rotation[2] < -0.15 and frame.force[0] > 0.2 * weight)
+    desktop.do("mouseup 1")
+    witness.expect("state", holder=0)
+
+    desktop.do("mousemove 80 60 mousedown 3 mousemove 110 60 mouseup 3")
+    next_frame(witness, lambda frame: frame.translation[0] > 0.1)
+    desktop.do("keydown shift mousedown 1 mousemove 50 60 mouseup 1 keyup shift")
+    next_frame(witness, lambda frame: frame.translation[0] < -0.1)
+
+    desktop.do("key q")
+    summary = viewer.ends()
+    assert summary["decode_errors"] == 0 and summary["latency_p95_ms"] > 0
+
+
+def test_every_viewer_sees_what_the_keys_change(serve, open_window, desktop):
+    server = serve()
+    open_window(server.url)
+    witness = server.join(watch=True)
+    before = witness.expect("state")
+
+    def press(key, field):
+        desktop.do(f"key {key}")
+        old = before[field]
+        return witness.until(lambda m: isinstance(m, dict) and m.get(field, old) != old)[field]
+
+    assert press("s", "speed") == 0.5
+    assert press("g", "gravity") == pytest.approx(3.71)
+    assert press("bracketright", "fill") == pytest.approx(0.6, abs=0.01)
+    assert press("w", "colour")
+    assert press("m", "motion") in witness.welcome["motions"]
+    next_frame(witness, lambda frame: frame.translation[0] != 0)
+    assert press("space", "paused")
+    paused_at = next_frame(server.join(watch=True)).time
+    desktop.do("key period")
+    next_frame(witness, lambda frame: frame.time > paused_at)
+    desktop.do("key r")
+    next_frame(witness, lambda frame: frame.translation[0] == 0)
+    assert press("c", "loading") in witness.welcome["containers"]
+
+
+def test_the_window_needs_no_server_to_answer_the_hand(serve, open_window, desktop):
+    server = serve()
+    viewer = open_window(server.url)
+    at_rest = desktop.screenshot(viewer)
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        desktop.do("mousedown 3 mousemove 110 60")
+        moved = desktop.screenshot(viewer)
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+    assert difference(at_rest, moved) > 0.1
+
+    desktop.do("mouseup 3")
+    server.stop()
+    viewer.says("lost the connection")
+    desktop.do("search --name ^Slosh$ windowsize 200 100")
+    assert desktop.screenshot(viewer).shape == (100, 200, 3)
+    eventually(lambda: desktop.grab()[35:70, 20:180].mean() < 70, "a notice over the picture")
+
+    serve("--port", server.port)
+    viewer.says("reconnected")
+    assert viewer.stop()["reconnects"] >= 1
+
+
+def test_a_recording_can_be_stepped_sought_and_looked_at(recording, open_window, desktop):
+    viewer = open_window(recording, "--at", 0)
+
+    def after(command):
+        desktop.do(command)
+        return desktop.screenshot(viewer)
+
+    start = desktop.screenshot(viewer)
+    end = after("key bracketright bracketright")
+    assert difference(start, end) > 0.02
+    assert difference(after("key comma"), end) > 0
+    assert difference(after("key period"), end) == 0
+    assert difference(after("key Tab mousemove 20 100 click 1 key Tab"), start) == 0
+    assert difference(after("click 4 click 4"), start) > 0.1
+    assert difference(after("key v"), start) == 0
+    assert difference(after("key Left Left Left Left"), start) > 0.02
+    desktop.do("key space")
+    viewer.ends()
