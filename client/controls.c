@@ -176,45 +176,45 @@ static void change_optics(Controls *controls, int sign)
     viewer_remark(viewer, "Optics: %s", names[viewer->optics]);
 }
 
-typedef enum Mode { LIVE = 1, RECORDING = 2, BOTH = LIVE | RECORDING } Mode;
+// Where a binding applies, and whether it acts again while its key is held down.
+typedef enum Mode { LIVE = 1, RECORDING = 2, BOTH = LIVE | RECORDING, REPEATS = 4 } Mode;
 
 typedef struct Binding {
-    Mode mode;
     HelpRow help;
+    unsigned mode;                    // of Mode
     const char *keys, *opposite_keys; // these act with a sign of 1, and of -1
     void (*act)(Controls *controls, int sign);
     size_t flag; // with no `act`: the offset of a flag in Controls to turn over
-    bool repeats;
 } Binding;
 
 #define FLAG(name) .flag = offsetof(Controls, name)
 
 static const Binding bindings[] = {
-    {LIVE, .help = {"Drag", "turn the container"}},
-    {LIVE, .help = {"Right or Shift drag", "move it"}},
-    {LIVE, .help = {"Arrows, Alt drag", "orbit"}},
-    {RECORDING, .help = {"Arrows, drag", "orbit"}},
-    {BOTH, {"Scroll,  +  -", "zoom"}, "+=", "-", zoom, .repeats = true},
-    {BOTH, {"V", "reset the view"}, "v", .act = reset_view},
-    {BOTH, {"Space", "pause"}, " ", .act = toggle_pause},
-    {LIVE, {"Full stop", "one frame on"}, ".", .act = step, .repeats = true},
-    {RECORDING, {"Comma, full stop", "one frame back, on"}, ".", ",", step, .repeats = true},
-    {BOTH, {"S", "slow motion"}, "s", .act = slow_down},
-    {LIVE, {"R", "reset the water"}, "r", .act = reset},
-    {RECORDING, {"R", "back to the start"}, "r", .act = reset},
-    {LIVE, {"[  ]", "less, more water"}, "]", "[", .act = change_fill},
-    {RECORDING, {"[  ]", "a second back, on"}, "]", "[", seek, .repeats = true},
-    {RECORDING, {"L", "loop"}, "l", .act = toggle_loop},
-    {LIVE, {"G", "gravity"}, "g", .act = change_gravity},
-    {LIVE, {"C", "container"}, "c", .act = change_container},
-    {LIVE, {"M", "hands-free motion"}, "m", .act = change_motion},
-    {BOTH, {"W", "water colour"}, "w", .act = change_colour},
-    {BOTH, {"O", "optics: auto, fast, traced"}, "o", .act = change_optics},
-    {BOTH, {"P", "save a screenshot"}, "p", FLAG(wants_screenshot)},
-    {BOTH, {"F", "full screen"}, "f", FLAG(full_screen)},
-    {BOTH, {"Tab", "hide the overlay"}, "\t", FLAG(hides_overlay)},
-    {BOTH, {"H", "this help"}, "h?", FLAG(shows_help)},
-    {BOTH, {"Q", "quit"}, "q", FLAG(wants_to_quit)},
+    {{"Drag", "turn the container"}, .mode = LIVE},
+    {{"Right or Shift drag", "move it"}, .mode = LIVE},
+    {{"Arrows, Alt drag", "orbit"}, .mode = LIVE},
+    {{"Arrows, drag", "orbit"}, .mode = RECORDING},
+    {{"Scroll,  +  -", "zoom"}, BOTH | REPEATS, "+=", "-", .act = zoom},
+    {{"V", "reset the view"}, BOTH, "v", .act = reset_view},
+    {{"Space", "pause"}, BOTH, " ", .act = toggle_pause},
+    {{"Full stop", "one frame on"}, LIVE | REPEATS, ".", .act = step},
+    {{"Comma, full stop", "one frame back, on"}, RECORDING | REPEATS, ".", ",", .act = step},
+    {{"S", "slow motion"}, BOTH, "s", .act = slow_down},
+    {{"R", "reset the water"}, LIVE, "r", .act = reset},
+    {{"R", "back to the start"}, RECORDING, "r", .act = reset},
+    {{"[  ]", "less, more water"}, LIVE, "]", "[", .act = change_fill},
+    {{"[  ]", "a second back, on"}, RECORDING | REPEATS, "]", "[", .act = seek},
+    {{"L", "loop"}, RECORDING, "l", .act = toggle_loop},
+    {{"G", "gravity"}, LIVE, "g", .act = change_gravity},
+    {{"C", "container"}, LIVE, "c", .act = change_container},
+    {{"M", "hands-free motion"}, LIVE, "m", .act = change_motion},
+    {{"W", "water colour"}, BOTH, "w", .act = change_colour},
+    {{"O", "optics: auto, fast, traced"}, BOTH, "o", .act = change_optics},
+    {{"P", "save a screenshot"}, BOTH, "p", FLAG(wants_screenshot)},
+    {{"F", "full screen"}, BOTH, "f", FLAG(full_screen)},
+    {{"Tab", "hide the overlay"}, BOTH, "\t", FLAG(hides_overlay)},
+    {{"H", "this help"}, BOTH, "h?", FLAG(shows_help)},
+    {{"Q", "quit"}, BOTH, "q", FLAG(wants_to_quit)},
 };
 
 static bool applies(const Controls *controls, const Binding *binding)
@@ -232,7 +232,7 @@ void controls_key(Controls *controls, unsigned key, bool repeated)
     for (const Binding *binding = bindings; binding < bindings + COUNT(bindings); binding++) {
         int sign = (binding->keys && strchr(binding->keys, letter)) -
                    (binding->opposite_keys && strchr(binding->opposite_keys, letter));
-        if (!sign || !applies(controls, binding) || (repeated && !binding->repeats))
+        if (!sign || !applies(controls, binding) || (repeated && !(binding->mode & REPEATS)))
             continue;
         if (binding->act)
             binding->act(controls, sign);

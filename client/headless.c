@@ -40,6 +40,12 @@ static void studio_close(Studio *studio)
     offscreen_destroy(studio->offscreen);
 }
 
+static bool save(Painter *painter, Viewer *viewer, const char *path, Error *error)
+{
+    return painter_save(painter, viewer, viewer->options->window, painter_best_look(viewer).optics,
+                        path, error);
+}
+
 static bool receive(Viewer *viewer, Error *error)
 {
     while (!viewer_has_run(viewer, viewer->options->duration) && !interrupt_has_come()) {
@@ -103,8 +109,7 @@ static bool write_frames(Viewer *viewer, Painter *painter, Error *error)
     for (unsigned count = 1;; count++) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%s/frame_%05u.png", options->frames, count - 1);
-        if (!viewer_update(viewer, false, error) ||
-            !painter_save(painter, viewer, options->window, path, error))
+        if (!viewer_update(viewer, false, error) || !save(painter, viewer, path, error))
             return false;
 
         double next = start + count / options->fps;
@@ -130,8 +135,7 @@ bool headless_run(Viewer *viewer, const Environment *environment, Error *error)
     else if (done)
         done = options->recording ? decode_recording(viewer, error) : receive(viewer, error);
     done = done && viewer_check(viewer, error) &&
-           (!options->screenshot ||
-            painter_save(&studio.painter, viewer, options->window, options->screenshot, error));
+           (!options->screenshot || save(&studio.painter, viewer, options->screenshot, error));
     studio_close(&studio);
     return done;
 }

@@ -67,7 +67,8 @@ bool painter_draw(Painter *painter, Viewer *viewer, Size size, Look look, Error 
     return renderer_draw(painter->renderer, &view, error);
 }
 
-bool painter_save(Painter *painter, Viewer *viewer, Size size, const char *path, Error *error)
+bool painter_save(Painter *painter, Viewer *viewer, Size size, Optics optics, const char *path,
+                  Error *error)
 {
     GLuint framebuffer, picture;
     glGenRenderbuffers(1, &picture);
@@ -77,9 +78,7 @@ bool painter_save(Painter *painter, Viewer *viewer, Size size, const char *path,
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, picture);
 
-    Look look = painter_best_look(viewer);
-    if (!painter->is_software)
-        look.samples = RENDER_MAX_SAMPLES;
+    Look look = {optics, painter->is_software ? LIVE_SAMPLES : RENDER_MAX_SAMPLES, 1};
     bool saved = painter_draw(painter, viewer, size, look, error) &&
                  screenshot_save(path, size.width, size.height, error);
 

@@ -25,5 +25,6 @@ bool painter_upload(Painter *painter, Scenery *scenery, Optics optics, Error *er
 // Into the bound framebuffer.
 bool painter_draw(Painter *painter, Viewer *viewer, Size size, Look look, Error *error);
 
-// Saves a PNG at the best look, whatever the window's size and whatever covers it.
-bool painter_save(Painter *painter, Viewer *viewer, Size size, const char *path, Error *error);
+// Saves a PNG at full quality, whatever covers the window.
+bool painter_save(Painter *painter, Viewer *viewer, Size size, Optics optics, const char *path,
+                  Error *error);

@@ -13,9 +13,9 @@
 #include <unistd.h>
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
-#endif
 
 extern char **environ;
+#endif
 
 static bool find_server(char path[PATH_MAX], Error *error)
 {

@@ -27,6 +27,20 @@ typedef struct Window {
     double drawn_at;
 } Window;
 
+static Look current_look(const Window *window)
+{
+    return window->viewer->optics == CHOOSE_AUTO ? governor_look(&window->governor)
+                                                 : painter_best_look(window->viewer);
+}
+
+// A card can always trace one picture; in software that would freeze the window for many seconds.
+static bool save_screenshot(Window *window, const char *path, Error *error)
+{
+    Look look =
+        window->painter.is_software ? current_look(window) : painter_best_look(window->viewer);
+    return painter_save(&window->painter, window->viewer, window->size, look.optics, path, error);
+}
+
 // Under the first name that is free. Failing to write it is no reason to close the window.
 static void save_numbered_screenshot(Window *window)
 {
@@ -37,7 +51,7 @@ static void save_numbered_screenshot(Window *window)
     while (access(path, F_OK) == 0);
 
     Error error;
-    if (painter_save(&window->painter, window->viewer, window->size, path, &error)) {
+    if (save_screenshot(window, path, &error)) {
         log_info("saved %s", path);
         viewer_remark(window->viewer, "Saved %s", path);
     } else {
@@ -61,8 +75,7 @@ static bool draw_overlay(Window *window, Look look, Error *error)
 static bool draw(Window *window, Error *error)
 {
     Viewer *viewer = window->viewer;
-    bool governed = viewer->optics == CHOOSE_AUTO;
-    Look look = governed ? governor_look(&window->governor) : painter_best_look(viewer);
+    Look look = current_look(window);
     double began = clock_seconds();
     if (!painter_draw(&window->painter, viewer, window->size, look, error) ||
         !draw_overlay(window, look, error))
@@ -74,7 +87,7 @@ static bool draw(Window *window, Error *error)
     double now = clock_seconds();
     double cost =
         window->painter.is_software ? now - began : renderer_gpu_seconds(window->painter.renderer);
-    if (governed && viewer->scenery.has_water)
+    if (viewer->optics == CHOOSE_AUTO && viewer->scenery.has_water)
         governor_measure(&window->governor, cost, now);
     meter_tick(&window->meter, viewer->live.status.bytes, now);
     display_present(window->display);
@@ -129,8 +142,7 @@ bool window_run(Viewer *viewer, const Environment *environment, Error *error)
         window.canvas = canvas_create(error);
     window.governor = governor_start(!window.painter.is_software);
     bool done = window.canvas && run(&window, error) && viewer_check(viewer, error) &&
-                (!options->screenshot ||
-                 painter_save(&window.painter, viewer, window.size, options->screenshot, error));
+                (!options->screenshot || save_screenshot(&window, options->screenshot, error));
 
     canvas_destroy(window.canvas);
     painter_close(&window.painter);
