@@ -8,3 +8,5 @@ slosh_library(slosh_messages SOURCES ${message_sources} LINK slosh_common PkgCon
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${message_sources})
 slosh_library(slosh_protocol SOURCES ${sources} LINK slosh_messages PkgConfig::ZSTD)
+
+add_subdirectory(library)
