@@ -13,6 +13,9 @@
 // only where it has no triangle of its own.
 #define WATERLINE_NORMAL_WEIGHT 1e-4f
 
+// Neighbours on the glass whose normals differ by more than this have an edge of it between them.
+#define CREASE_COSINE 0.8f
+
 #define NO_MIDPOINT UINT32_MAX
 
 typedef struct VertexNotes {
@@ -30,7 +33,7 @@ struct LatticeMesher {
     CubeTable table;
     Lattice body; // of the water and the walls together
     VertexNotes *notes;
-    Midpoint *midpoints; // three a vertex would do for a sphere; each tunnel adds six
+    Midpoint *midpoints;
     uint32_t note_capacity, midpoint_capacity;
 };
 
@@ -186,30 +189,30 @@ static void snap_and_shade(const VertexNotes *notes, const Glass *glass, Mesh *m
         normals[i] = notes[i].on_wall ? snap(glass, &positions[i]) : vec3_normalize(normals[i]);
 }
 
-// The point nearest `middle` on the tangent planes of both a free vertex and one on the wall.
-static Vec3 waterline_point(const Mesh *mesh, uint32_t in_air, uint32_t on_wall, Vec3 middle,
-                            float reach)
+// The point nearest `middle` on the tangent planes of both vertices: on the crease between them.
+static Vec3 crease_point(const Mesh *mesh, uint32_t a, uint32_t b, Vec3 middle, float reach)
 {
-    Vec3 up = mesh->normals[in_air], out = mesh->normals[on_wall];
-    float below = vec3_dot(up, vec3_sub(mesh->positions[in_air], middle));
-    float within = vec3_dot(out, vec3_sub(mesh->positions[on_wall], middle));
-    float cosine = vec3_dot(up, out), sine_squared = max_f(1 - cosine * cosine, 0.01f);
-    Vec3 move = vec3_add_scaled(vec3_scale(up, (below - cosine * within) / sine_squared), out,
-                                (within - cosine * below) / sine_squared);
+    Vec3 normal_a = mesh->normals[a], normal_b = mesh->normals[b];
+    float under_a = vec3_dot(normal_a, vec3_sub(mesh->positions[a], middle));
+    float under_b = vec3_dot(normal_b, vec3_sub(mesh->positions[b], middle));
+    float cosine = vec3_dot(normal_a, normal_b), sine_squared = max_f(1 - cosine * cosine, 0.01f);
+    Vec3 move = vec3_add_scaled(vec3_scale(normal_a, (under_a - cosine * under_b) / sine_squared),
+                                normal_b, (under_b - cosine * under_a) / sine_squared);
     return vec3_add_scaled(middle, move, reach / max_f(vec3_length(move), reach));
 }
 
+// Marching cubes bevels the waterline and the container's own edges. The midpoints restore them.
 static void place_midpoint(const VertexNotes *notes, const Glass *glass, uint32_t a, uint32_t b,
                            Mesh *mesh)
 {
     Vec3 middle = vec3_lerp(mesh->positions[a], mesh->positions[b], 0.5f), normal;
-    if (notes[a].on_wall && notes[b].on_wall) {
+    if (notes[a].on_wall || notes[b].on_wall) {
+        bool waterline = notes[a].on_wall != notes[b].on_wall;
+        if (waterline || vec3_dot(mesh->normals[a], mesh->normals[b]) < CREASE_COSINE)
+            middle = crease_point(mesh, a, b, middle, glass->reach);
         normal = snap(glass, &middle);
-    } else if (notes[a].on_wall || notes[b].on_wall) {
-        uint32_t in_air = notes[a].on_wall ? b : a;
-        middle = waterline_point(mesh, in_air, a + b - in_air, middle, glass->reach);
-        snap(glass, &middle);
-        normal = mesh->normals[in_air];
+        if (waterline)
+            normal = mesh->normals[notes[a].on_wall ? b : a];
     } else {
         // On the arc that the two normals describe.
         Vec3 chord = vec3_sub(mesh->positions[b], mesh->positions[a]);

@@ -39,7 +39,9 @@ class Container:
         if max(nx, ny, nz) > 400:
             raise ValueError("the lattice is too large")
         self.grid = Grid((x, y, z), cell, (nx, ny, nz))
-        self.walls = read_lattice(parts[b"WALL"][22:], set(product(range(nx), range(ny), range(nz))))
+        self.walls = read_lattice(
+            parts[b"WALL"][22:], set(product(range(nx), range(ny), range(nz)))
+        )
         around = list(product((-1, 0, 1), repeat=3))
         self.active = {shifted(node, by) for node in self.walls.inside for by in around}
 

@@ -85,7 +85,9 @@ static const SloshField *view_field(const DistanceField *field, SloshField *view
     if (!field || !field->values)
         return NULL;
     const Grid *grid = &field->grid;
-    *view = (SloshField){field->values, {XYZ(grid->origin)}, grid->cell,
+    *view = (SloshField){field->values,
+                         {XYZ(grid->origin)},
+                         grid->cell,
                          {grid->size[0], grid->size[1], grid->size[2]}};
     return view;
 }

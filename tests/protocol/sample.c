@@ -36,8 +36,9 @@ void sample_frame(const ContainerMessage *container, double time, float wave, By
             }
     Frame frame = {.info = {container->id, 7, time, pose_identity(), vec3(1, -2, 3), 1000, 1, 9}};
     Error error;
-    bool made = lattice_from_values(&frame.lattice, grid, depths, container->domain.active, &error) &&
-                frame_reserve_droplets(&frame, 3, &error);
+    bool made =
+        lattice_from_values(&frame.lattice, grid, depths, container->domain.active, &error) &&
+        frame_reserve_droplets(&frame, 3, &error);
     free(depths);
     for (; made && frame.droplet_count < 3; frame.droplet_count++)
         frame.droplets[frame.droplet_count] = sample_droplets[frame.droplet_count];

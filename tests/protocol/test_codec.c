@@ -205,16 +205,19 @@ START_TEST(a_container_survives_the_round_trip)
     ck_assert_ptr_null(received.vessel.values);
     assert_same_lattice(&sent.domain.walls, &received.domain.walls, MOST_CROSSING_BITS);
     ck_assert_uint_eq(received.mesh.triangle_count, sent.mesh.triangle_count);
-    ck_assert_mem_eq(received.mesh.indices, sent.mesh.indices, 12 * (size_t)sent.mesh.triangle_count);
+    ck_assert_mem_eq(received.mesh.indices, sent.mesh.indices,
+                     12 * (size_t)sent.mesh.triangle_count);
     for (uint32_t i = 0; i < sent.mesh.vertex_count; i++)
-        ck_assert(vec3_length(vec3_sub(received.mesh.positions[i], sent.mesh.positions[i])) < 2e-5f &&
+        ck_assert(vec3_length(vec3_sub(received.mesh.positions[i], sent.mesh.positions[i])) <
+                      2e-5f &&
                   vec3_length(vec3_sub(received.mesh.normals[i], sent.mesh.normals[i])) < 2e-3f);
 
     sent.vessel = sample_shape(unit_box, sent.field.grid);
     ck_assert(container_message_encode(&sent, &container_bytes, &error));
     ck_assert_uint_ne(sent.id, received.id);
     ck_assert(decode_container(container_bytes.size));
-    ck_assert_float_eq_tol(distance_field_at(&received.vessel, vec3(0.5f, 0.1f, 0.5f)), 0.1f, 1e-3f);
+    ck_assert_float_eq_tol(distance_field_at(&received.vessel, vec3(0.5f, 0.1f, 0.5f)), 0.1f,
+                           1e-3f);
 }
 END_TEST
 
@@ -248,7 +251,10 @@ START_TEST(a_field_is_true_to_a_hundredth_of_a_cell_near_its_walls)
                 float truth = unit_ball(grid_position(grid, x, y, z)) / grid->cell;
                 float over = received.field.values[grid_index(grid, x, y, z)] / grid->cell - truth;
                 near = max_f(near, fabsf(truth) < 3 ? fabsf(over) : 0);
-                far = max_f(far, truth > 0 ? over : 0);
+                // The last coarse cell reaches past the grid, where a container has only wall.
+                bool last =
+                    x + 4 >= grid->size[0] || y + 4 >= grid->size[1] || z + 4 >= grid->size[2];
+                far = max_f(far, truth > 0 && !last ? over : 0);
             }
     ck_assert_float_lt(near, 0.01f);
     ck_assert_float_lt(far, 0.01f); // or a ray marcher would step through the wall
@@ -263,7 +269,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, any_lattice_survives_the_round_trip, 0, 98);
     tcase_add_test(tests, a_plane_costs_a_third_of_its_crossings_raw_bits);
     tcase_add_test(tests, a_large_rough_surface_loses_precision_to_keep_its_bit_rate);
-    tcase_add_loop_test(tests, the_usual_droplets_take_4_kb_and_keep_their_place_size_and_kind, 0, 3);
+    tcase_add_loop_test(tests, the_usual_droplets_take_4_kb_and_keep_their_place_size_and_kind, 0,
+                        3);
     tcase_add_test(tests, a_frame_tells_its_time_and_pose_without_its_container);
     tcase_add_test(tests, unknown_sections_are_skipped);
     tcase_add_test(tests, a_later_version_or_another_container_is_refused_by_name);

@@ -8,9 +8,9 @@
 #include "protocol/library/slosh.h"
 #include "protocol/recording.h"
 #include "tests/protocol/sample.h"
-#include "tests/support/suite.h"
+#include "tests/support/scratch.h"
 
-static char path[32];
+static const char path[] = "run.slosh";
 static ContainerMessage container;
 static Bytes container_bytes, bytes;
 static Recorder *recorder;
@@ -19,11 +19,10 @@ static Error error;
 
 static void set_up(void)
 {
-    snprintf(path, sizeof path, "recording-XXXXXX");
-    close(mkstemp(path));
     container = sample_container(unit_ball, 8, &container_bytes);
     recorder = recorder_create(path, &error);
-    ck_assert(recorder && recorder_write(recorder, container_bytes.data, container_bytes.size, &error));
+    ck_assert(recorder &&
+              recorder_write(recorder, container_bytes.data, container_bytes.size, &error));
 }
 
 static void tear_down(void)
@@ -32,7 +31,6 @@ static void tear_down(void)
     recording_close(recording);
     container_message_free(&container);
     bytes_free(&container_bytes), bytes_free(&bytes);
-    remove(path);
 }
 
 static bool write_frame(double time)
@@ -124,7 +122,8 @@ END_TEST
 
 START_TEST(other_files_are_refused_with_the_cause)
 {
-    ck_assert(!recording_open(__FILE__, &error) && strstr(error.message, "not a Slosh recording"));
+    ck_assert(!recording_open(scratch_write_text("a.csv", "t,x,y,z,rx,ry,rz"), &error) &&
+              strstr(error.message, "not a Slosh recording"));
     ck_assert(!recording_open(".", &error) && strstr(error.message, "directory"));
     ck_assert(!recorder_create("no/such/folder", &error) && strstr(error.message, "no/such"));
     ck_assert(count_frames() == 0 && strstr(error.message, "no frame"));
@@ -151,7 +150,8 @@ START_TEST(the_version_1_file_still_plays)
         const SloshFrame *frame = slosh_frame(decoder);
         ck_assert(frame->time == 10 + 0.25 * (double)(number % 3) && frame->force[2] == 3);
         ck_assert(frame->droplet_count == 3 && frame->droplets[1].kind == SLOSH_DROPLET_BUBBLE);
-        ck_assert_float_eq_tol(frame->droplets[1].position[2], sample_droplets[1].position.z, 1e-3f);
+        ck_assert_float_eq_tol(frame->droplets[1].position[2], sample_droplets[1].position.z,
+                               1e-3f);
 
         const SloshMesh *water = slosh_water_mesh(decoder, SLOSH_DETAIL_SUBDIVIDED);
         Mesh mesh = {.positions = (Vec3 *)water->positions,
@@ -164,15 +164,18 @@ START_TEST(the_version_1_file_still_plays)
     const SloshField *fields[] = {slosh_container(decoder)->field, slosh_water_field(decoder)};
     for (int i = 0; i < 2; i++) {
         const SloshField *view = fields[i];
-        DistanceField field = {{vec3(view->origin[0], view->origin[1], view->origin[2]), view->cell,
+        DistanceField field = {{vec3(view->origin[0], view->origin[1], view->origin[2]),
+                                view->cell,
                                 {view->size[0], view->size[1], view->size[2]}},
                                (float *)view->values};
         Vec3 point = vec3(0.1f, 0.45f, 0.5f);
-        ck_assert_float_eq_tol(distance_field_at(&field, point), i ? 0.05f : unit_ball(point), 0.005f);
+        ck_assert_float_eq_tol(distance_field_at(&field, point), i ? 0.05f : unit_ball(point),
+                               0.005f);
     }
     ck_assert_int_eq(slosh_recording_decode(stored, 6), SLOSH_ERROR);
     ck_assert_int_eq(slosh_decode(decoder, "SLX\1", 4), SLOSH_SKIPPED);
-    ck_assert_int_eq(slosh_decode(decoder, container_bytes.data, container_bytes.size), SLOSH_CONTAINER);
+    ck_assert_int_eq(slosh_decode(decoder, container_bytes.data, container_bytes.size),
+                     SLOSH_CONTAINER);
     slosh_recording_close(stored);
     slosh_decoder_destroy(decoder);
 }
@@ -181,7 +184,7 @@ END_TEST
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("recording");
-    TCase *tests = suite_case(suite, "recording");
+    TCase *tests = scratch_case(suite, "recording");
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, time_starts_at_zero_and_never_runs_back);
     tcase_add_test(tests, each_frame_has_the_container_that_came_before_it);

@@ -120,6 +120,16 @@ START_TEST(every_triangle_of_a_pool_lies_on_its_surface_or_on_the_glass)
 }
 END_TEST
 
+// Bevels half a cell wide along its twelve edges would cost 1%.
+START_TEST(a_full_box_keeps_its_edges)
+{
+    tear_down();
+    glass = container_of(unit_box), domain = domain_of(unit_box, 12), builder = NULL;
+    build_mesh(everywhere, MESH_SUBDIVIDED);
+    ck_assert_double_eq_tol(mesh_volume(&mesh), 1, 0.002);
+}
+END_TEST
+
 START_TEST(smoothing_keeps_the_volume_of_a_drop)
 {
     build_mesh(drop, MESH_SUBDIVIDED);
@@ -239,6 +249,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, any_signs_give_a_closed_outward_mesh, 0, 6);
     tcase_add_test(tests, a_full_container_is_meshed_on_its_glass_with_its_normals);
     tcase_add_test(tests, every_triangle_of_a_pool_lies_on_its_surface_or_on_the_glass);
+    tcase_add_test(tests, a_full_box_keeps_its_edges);
     tcase_add_test(tests, smoothing_keeps_the_volume_of_a_drop);
     tcase_add_test(tests, smoothing_removes_roughness);
     tcase_add_test(tests, the_field_of_a_tilted_pool_shows_no_lattice_up_to_the_glass);
