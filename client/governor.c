@@ -11,7 +11,7 @@ static const Rung ladder[] = {
     {{OPTICS_TRACED, 4, 1.0f}, 0.012},   {{OPTICS_TRACED, 1, 1.0f}, 0.014},
     {{OPTICS_TRACED, 1, 0.75f}, 0.015},  {{OPTICS_TRACED, 1, 0.5f}, 0.025},
     {{OPTICS_FAST, 1, 1.0f}, 0.025},     {{OPTICS_FAST, 1, 0.75f}, 0.033},
-    {{OPTICS_FAST, 1, 0.5f}, 0.080},     {{OPTICS_FAST, 1, 0.35f}, 0.150},
+    {{OPTICS_FAST, 1, 0.5f}, 0.080},     {{OPTICS_FAST, 1, 0.35f}, 0.250},
     {{OPTICS_FAST, 1, 0.25f}, INFINITY},
 };
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "client/display.h"
 #include "client/offscreen.h"
@@ -100,6 +101,20 @@ static bool prepare_moment(Viewer *viewer, Painter *painter, double time, Error 
     return true;
 }
 
+static void name_frame(char path[PATH_MAX], const char *folder, unsigned number)
+{
+    snprintf(path, PATH_MAX, "%s/frame_%05u.png", folder, number);
+}
+
+static void report_frames(const char *folder, unsigned count)
+{
+    log_info("wrote %u pictures to %s", count, folder);
+    char path[PATH_MAX];
+    name_frame(path, folder, count);
+    if (access(path, F_OK) == 0)
+        log_warning("%s and any after it are left from an earlier run", path);
+}
+
 static bool write_frames(Viewer *viewer, Painter *painter, Error *error)
 {
     const ClientOptions *options = viewer->options;
@@ -108,13 +123,13 @@ static bool write_frames(Viewer *viewer, Painter *painter, Error *error)
     double start = viewer->playback.position, end = find_end(viewer);
     for (unsigned count = 1;; count++) {
         char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/frame_%05u.png", options->frames, count - 1);
+        name_frame(path, options->frames, count - 1);
         if (!viewer_update(viewer, false, error) || !save(painter, viewer, path, error))
             return false;
 
         double next = start + count / options->fps;
         if (options->fps > 0 ? next > end : !step_on(&viewer->playback, end)) {
-            log_info("wrote %u pictures to %s", count, options->frames);
+            report_frames(options->frames, count);
             return true;
         }
         if (interrupt_has_come())
