@@ -7,6 +7,4 @@ slosh_library(slosh_net
             pages.c room.c server.c simulation.c tls.c viewer_input.c viewer_output.c
     LINK slosh_messages slosh_common PkgConfig::LWS OpenSSL::SSL)
 
-if(TARGET slosh_engine)
-    slosh_program(slosh-server SOURCES main.c LINK slosh_net slosh_engine)
-endif()
+slosh_program(slosh-server SOURCES main.c LINK slosh_net slosh_engine)

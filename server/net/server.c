@@ -33,7 +33,8 @@ typedef struct Connection {
     bool upgraded;   // to a WebSocket
     bool dropped;    // it closes on the next turn of the loop
     double deadline; // to log in, or to be gone once refused
-    double heard_at;
+    double heard_at, pinged_at;
+    bool ping_due;
     Viewer viewer;
 } Connection;
 
@@ -60,7 +61,7 @@ static void drop(Connection *connection)
 
 static void offer_output(Server *server, Connection *connection)
 {
-    if (!viewer_has_output(&connection->viewer, server->room))
+    if (!connection->ping_due && !viewer_has_output(&connection->viewer, server->room))
         return;
     lws_callback_on_writable(connection->socket);
     server->writing = true;
@@ -84,6 +85,8 @@ static void refuse(Server *server, Connection *connection, const Notice *refusal
 static void enforce_deadline(Server *server, Connection *connection, double now)
 {
     Viewer *viewer = &connection->viewer;
+    double quiet = now - fmax(connection->heard_at, connection->pinged_at);
+    connection->ping_due = viewer->stage == STAGE_VIEWING && quiet > PING_SECONDS;
     if (viewer->stage == STAGE_VIEWING)
         connection->deadline = connection->heard_at + SILENCE_SECONDS;
     else if (viewer->stage != STAGE_ARRIVING)
@@ -186,27 +189,31 @@ static void forget(Server *server, Connection *connection)
     free(connection);
 }
 
-// Puts off the ping and the hang-up. That sorts a list of every connection's timers: not too often.
-static void note_life(Connection *connection, double now)
-{
-    if (now - connection->heard_at < 0.5)
-        return;
-    connection->heard_at = now;
-    lws_validity_confirmed(connection->socket);
-}
-
 static void receive(Server *server, Connection *connection, const char *bytes, size_t size)
 {
     struct lws *socket = connection->socket;
     double now = clock_seconds();
-    note_life(connection, now);
+    connection->heard_at = now;
     viewer_receive(&connection->viewer, server->room, bytes, size, lws_frame_is_binary(socket),
                    lws_is_final_fragment(socket), now);
     offer_output(server, connection);
 }
 
+// With a payload, or libwebsockets would not report the pong.
+static int send_ping(Server *server, Connection *connection)
+{
+    uint8_t *payload = server->output + LWS_PRE;
+    *payload = '?';
+    connection->ping_due = false;
+    connection->pinged_at = clock_seconds();
+    offer_output(server, connection);
+    return lws_write(connection->socket, payload, 1, LWS_WRITE_PING) < 0 ? -1 : 0;
+}
+
 static int transmit(Server *server, Connection *connection)
 {
+    if (connection->ping_due)
+        return send_ping(server, connection);
     if (!viewer_has_output(&connection->viewer, server->room))
         return 0;
     double now = clock_seconds();
@@ -218,7 +225,7 @@ static int transmit(Server *server, Connection *connection)
     }
     // A ping waits behind a long message on a slow link, but a peer that takes the pieces is alive.
     if (!output.first)
-        note_life(connection, now);
+        connection->heard_at = now;
     int kind = output.kind == OUTPUT_TEXT ? LWS_WRITE_TEXT : LWS_WRITE_BINARY;
     int flags = lws_write_ws_flags(kind, output.first, output.last);
     if (lws_write(connection->socket, bytes, output.size, flags) < 0)
@@ -246,7 +253,7 @@ static int on_connection_event(Server *server, Connection *connection,
         receive(server, connection, in, size);
         return 0;
     case LWS_CALLBACK_RECEIVE_PONG:
-        note_life(connection, clock_seconds());
+        connection->heard_at = clock_seconds();
         return 0;
     case LWS_CALLBACK_SERVER_WRITEABLE:
         return transmit(server, connection);
@@ -298,9 +305,8 @@ static bool start_library(Server *server)
          .tx_packet_size = SERVICE_BUFFER_SIZE},
         {0},
     };
-    // Only for its pings: its own hang-up waits 5 s more for a dead peer to answer the close.
-    static const lws_retry_bo_t idle_policy = {.secs_since_valid_ping = PING_SECONDS,
-                                               .secs_since_valid_hangup = 2 * SILENCE_SECONDS};
+    // Its own keep-alive is off: it hides the answers to its pings, and is slow to hang up.
+    static const lws_retry_bo_t idle_policy = {0};
     uint64_t tls = LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX;
     struct lws_context_creation_info info = {
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,

@@ -16,6 +16,6 @@ foreach(program slosh-stand-in slosh-load)
     set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endforeach()
 
-foreach(part service safety hand_offs)
+foreach(part service safety hand_offs water)
     slosh_pytest(net_${part} test_${part}.py)
 endforeach()

@@ -122,7 +122,7 @@ static void end_frame(Crowd *crowd, int index)
     if (opcode == TEXT || opcode == BINARY)
         guest->binary = opcode == BINARY;
     if (opcode == PING)
-        send_frame(socket->fd, PONG, "", 0);
+        send_frame(socket->fd, PONG, "?", 1); // what the server's pings hold
     if (opcode > BINARY || !guest->binary || !(guest->header[0] & FINAL))
         return;
     guest->received++;

@@ -12,7 +12,6 @@ import math
 import os
 import random
 import statistics
-import struct
 import subprocess
 import sys
 import threading
@@ -20,7 +19,7 @@ import time
 from pathlib import Path
 
 from slow_link import slow_link
-from wire import Client, Closed, Server, clean_environment
+from wire import Client, Closed, Server, clean_environment, frame_info, is_frame
 
 FRAME = 1 / 60  # s
 JITTER = 0.02  # the most that a pose of a gesture is late, s
@@ -49,10 +48,6 @@ def crowd_command(options, server, viewers, stalled, seconds):
 def megabytes(server):
     pages = int(Path(f"/proc/{server.process.pid}/statm").read_text().split()[1])
     return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
-
-
-def is_frame(message):
-    return isinstance(message, bytes) and message.startswith(b"F")
 
 
 def receive_until(client, end):
@@ -150,11 +145,6 @@ def narrow(options):
             report("share of the link in use", 100 * used, "%")
 
 
-def sideways_force(frame):
-    """Reads the force out of a frame's INFO section, as protocol/README.md lays it out."""
-    return struct.unpack_from("<f", frame, frame.index(b"INFO") + 8 + 44)[0]
-
-
 def wave_after_gesture(server, rate, seed):
     """Sways a tank for 1.5 s, and returns the RMS sideways force of the wave that is left."""
     hand, late = server.join(), random.Random(seed)
@@ -166,7 +156,7 @@ def wave_after_gesture(server, rate, seed):
             pass
         hand.pose(0.06 * math.sin(math.pi * tick / rate / 1.5) ** 2)
     frames_for(hand, 0.5)
-    forces = [sideways_force(frame) for _, frame in frames_for(hand, 2.6)]
+    forces = [frame_info(frame).force_x for _, frame in frames_for(hand, 2.6)]
     hand.socket.close()
     return statistics.pstdev(forces)
 

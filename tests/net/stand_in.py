@@ -7,7 +7,7 @@ DIVERGES, HANGS, CRAWLS, FAILS = 13, 17, 19, 23  # values of gravity
 
 def said(message):
     """What a binary message says; nothing for a text message."""
-    return json.loads(message[1 : message.index(b"\n")]) if isinstance(message, bytes) else {}
+    return json.loads(message[3 : message.index(b"\n")]) if isinstance(message, bytes) else {}
 
 
 def frame(client, **fields):

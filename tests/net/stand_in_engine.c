@@ -1,5 +1,5 @@
 // An engine that costs nothing, says what it was told, and misbehaves on request, for faults that
-// real water cannot be made to have. Each message is its kind's letter and a line of JSON, padded
+// real water cannot be made to have. Each message is its kind's letters and a line of JSON, padded
 // to a realistic size. It has no OpenMP, whose runtime ThreadSanitizer cannot see into.
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,8 +48,9 @@ Engine *engine_create(const EngineConfig *config, Error *error)
     engine->config.scene.particles = particles;
     engine->frame_size = frame_size;
     engine_set_motion(engine, scene->motion, error);
-    snprintf(engine->container, LINE_SIZE, "C{\"container\":\"%s\",\"fill\":%g,\"obstacles\":%d}\n",
-             scene->container, scene->water.fill, scene->obstacles.count);
+    snprintf(engine->container, LINE_SIZE,
+             "SLC{\"container\":\"%s\",\"fill\":%g,\"obstacles\":%d}\n", scene->container,
+             scene->water.fill, scene->obstacles.count);
     return engine;
 }
 
@@ -71,7 +72,7 @@ FrameOutcome engine_advance(Engine *engine, const FrameRequest *request, Error *
     }
     engine->time += request->speed / scene->rate;
     snprintf(engine->frame, LINE_SIZE,
-             "F{\"of\":\"%s\",\"time\":%.9f,\"x\":%g,\"gravity\":%g,\"motion\":\"%s\","
+             "SLF{\"of\":\"%s\",\"time\":%.9f,\"x\":%g,\"gravity\":%g,\"motion\":\"%s\","
              "\"resets\":%d}\n",
              scene->container, engine->time, engine->x, scene->fluid.gravity, engine->motion,
              engine->resets);

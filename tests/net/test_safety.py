@@ -145,6 +145,7 @@ def test_breaking_a_limit_gets_that_client_alone_refused(serve, offence, refusal
     server = serve()
     bystander, offender = server.join(), server.join()
     frame(offender)
+    offender.acknowledging = False  # no ack may come between the pieces of a message
     offence(offender)
     assert offender.refusal() == refusal
     bystander.pose(1)

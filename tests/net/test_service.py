@@ -192,7 +192,11 @@ def test_silent_connections_are_dropped_and_slow_nobody(serve):
     server = serve()
     mute = socket.create_connection((server.host, server.port), PATIENCE)
     mute.sendall(b"GET /healthz HT")
+    began = time.monotonic()
     nameless, frozen, lively = server.connect(), server.join(), server.join()
+    frame(lively)
+    lively.acknowledging = False  # from here on it sends nothing but pongs
+    lively.until(lambda _: time.monotonic() > began + 1.5)
     frozen.pose(1)
     lively.expect("state", viewers=2, holder=frozen.welcome["id"])
     lively.expect("state", viewers=2, holder=0)

@@ -4,6 +4,7 @@ It needs only the standard library, and does nothing behind the caller's back: a
 being read is as stalled as a frozen program.
 """
 
+import collections
 import http.client
 import json
 import os
@@ -29,6 +30,18 @@ def eventually(condition, what):
         assert time.monotonic() < deadline, f"never saw {what}"
         time.sleep(0.02)
     return result
+
+
+def is_frame(message):
+    return isinstance(message, bytes) and message.startswith(b"SLF")
+
+
+FrameInfo = collections.namedtuple("FrameInfo", "container_id time x force_x force_y")
+
+
+def frame_info(frame):
+    """The start of a frame's INFO section, as protocol/README.md lays it out."""
+    return FrameInfo(*struct.unpack_from("<I4xdf24xff", frame, frame.index(b"INFO") + 8))
 
 
 class Server:

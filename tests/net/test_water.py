@@ -1,0 +1,57 @@
+"""The real slosh-server: what viewers ask for happens to real water."""
+
+import statistics
+
+import pytest
+from wire import frame_info, is_frame
+
+TANK = "box:1x0.5x0.4"  # 200 litres
+TETRAHEDRON = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
+
+
+@pytest.fixture
+def viewer(serve, tmp_path):
+    (tmp_path / "corner.obj").write_text(TETRAHEDRON)
+    (tmp_path / "empty.stl").touch()
+    scene = ("--container", TANK, "--particles", 1000, "--threads", 1, "--backend", "cpu")
+    return serve(*scene, "--library", tmp_path, program="slosh-server").join()
+
+
+def next_frame(viewer):
+    return frame_info(viewer.until(is_frame))
+
+
+def weight(viewer):
+    """What the water presses down with over the next frames, N."""
+    return -statistics.median(next_frame(viewer).force_y for _ in range(30))
+
+
+def next_container(viewer):
+    viewer.until(lambda message: isinstance(message, bytes) and not is_frame(message))
+
+
+def test_a_pose_moves_the_tank_and_a_reset_brings_it_back(viewer):
+    viewer.pose(0.2)
+    viewer.until(lambda message: is_frame(message) and frame_info(message).force_x < -50)
+    viewer.until(lambda message: is_frame(message) and frame_info(message).x > 0.199)
+    viewer.send("reset")
+    viewer.until(lambda message: is_frame(message) and frame_info(message).x == 0)
+
+
+def test_fill_and_gravity_change_the_waters_weight(viewer):
+    assert weight(viewer) == pytest.approx(100 * 9.81, rel=0.05)
+    viewer.send("gravity", value=5)
+    viewer.send("fill", value=0.8)
+    next_container(viewer)
+    assert weight(viewer) == pytest.approx(160 * 5, rel=0.05)
+
+
+def test_a_library_file_replaces_the_tank_and_a_bad_one_does_not(viewer):
+    tank = next_frame(viewer).container_id
+    viewer.send("container", name="empty.stl")
+    viewer.expect("notice", code="failed")
+    assert next_frame(viewer).container_id == tank
+    viewer.send("container", name="corner.obj")
+    next_container(viewer)
+    assert next_frame(viewer).container_id != tank
+    assert weight(viewer) == pytest.approx(1000 / 6 / 2 * 9.81, rel=0.05)
