@@ -22,7 +22,7 @@ def bunny_triangles() -> NDArray[np.float32]:
     body = (ROOT / "server/container/assets/bunny.ply").read_bytes().split(b"end_header\n")[1]
     vertices = np.frombuffer(body, "<f4", 3 * BUNNY_VERTICES).reshape(-1, 3)
     faces = np.frombuffer(body, [("count", "u1"), ("corners", "<u2", 3)], offset=vertices.nbytes)
-    return vertices[faces["corners"]]
+    return np.asarray(vertices[faces["corners"]])
 
 
 def write_dense_stl(path: Path) -> None:
