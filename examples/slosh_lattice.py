@@ -1,4 +1,4 @@
-"""Lattices and their mesh, as protocol/README.md describes them. Written to be read, not to race."""
+"""Lattices and their mesh, as protocol/README.md describes them. Plain, and slow."""
 
 from __future__ import annotations
 

@@ -7,7 +7,7 @@
 
 // How much of the way `up` turns towards each new surface. The ghosts follow it in turns, so it
 // should change little in GHOST_TURNS updates.
-#define UP_FOLLOWING 0.1f
+#define UP_FOLLOWING 0.05f
 
 struct Surface {
     SurfaceModel model;

@@ -10,7 +10,7 @@
 enum {
     BLUR_REACH = 3,
     WORK_PADDING = BLUR_REACH + 1, // nodes by which the grid of masses surrounds the lattice
-    GHOST_TURNS = 8,               // each update aims one ghost in this many afresh
+    GHOST_TURNS = 16,              // each update aims one ghost in this many afresh
 };
 
 #define FIELD_LIMIT 1.5f // the field levels off this far from the surface
@@ -66,6 +66,8 @@ PORTABLE void aim_ghost(Ghost *ghost, const DistanceField *walls, Vec3 up)
     // A corner takes more than one step. The last goes straight in, wherever the others ended.
     for (int step = 0; step < 4; step++) {
         DistanceSample wall = distance_field_sample(walls, point);
+        if (wall.distance > 0.9f * SOURCE_DEPTH)
+            break;
         Vec3 way = vec3_normalize(wall.gradient);
         if (step < 3) {
             // The 0.01 fades the slant out on a floor or a ceiling, where no level point is near.
@@ -73,7 +75,7 @@ PORTABLE void aim_ghost(Ghost *ghost, const DistanceField *walls, Vec3 up)
             float slant = -cosine * sine_squared / (sine_squared * sine_squared + 0.01f);
             way = vec3_add_scaled(way, vec3_add_scaled(up, way, -cosine), slant);
         }
-        point = vec3_add_scaled(point, way, max_f(SOURCE_DEPTH - wall.distance, 0));
+        point = vec3_add_scaled(point, way, SOURCE_DEPTH - wall.distance);
     }
     point = vec3(work_coordinate(work, point, 0), work_coordinate(work, point, 1),
                  work_coordinate(work, point, 2));

@@ -95,7 +95,7 @@ START_TEST(a_tilted_pool_is_flat_once_the_surface_has_found_its_level)
 {
     Vec3 up = vec3_normalize(vec3(0.53f, 1, 0.21f));
     Pool pool = pool_create((PoolConfig){unit_box, ACROSS, up, 0, 0});
-    pool_update(&pool, 60);
+    pool_update(&pool, 90);
     ck_assert_float_lt(worst_height(&pool, up), 0.35f);
     pool_free(&pool);
 }
