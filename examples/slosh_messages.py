@@ -56,7 +56,7 @@ class Droplet(NamedTuple):
 class Frame:
     def __init__(self, message: bytes) -> None:
         self.parts = sections(message)
-        info = struct.unpack_from("<IId3f4f3fIfI", self.parts[b"INFO"])
+        info = struct.unpack_from("<IId3f4f3fI", self.parts[b"INFO"])
         self.container_id, self.sequence, self.time = info[:3]
         self.translation, self.rotation, self.force = info[3:6], info[6:10], info[10:13]
         self.particles = info[13]

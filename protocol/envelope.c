@@ -2,18 +2,18 @@
 
 #include <string.h>
 
-enum { HEADER_BYTES = 4, TAG_BYTES = 4, LENGTH_BYTES = 4 };
+enum { TAG_BYTES = 4, LENGTH_BYTES = 4 };
 
 BinaryKind binary_kind(const uint8_t *data, size_t size)
 {
-    if (size < HEADER_BYTES || data[0] != 'S' || data[1] != 'L')
+    if (size < BINARY_HEADER_BYTES || data[0] != 'S' || data[1] != 'L')
         return BINARY_UNKNOWN;
     return data[2] == BINARY_CONTAINER || data[2] == BINARY_FRAME ? data[2] : BINARY_UNKNOWN;
 }
 
 void envelope_begin(Bytes *bytes, BinaryKind kind)
 {
-    uint8_t header[HEADER_BYTES] = {'S', 'L', kind, BINARY_VERSION};
+    uint8_t header[BINARY_HEADER_BYTES] = {'S', 'L', kind, BINARY_VERSION};
     bytes_clear(bytes);
     bytes_put(bytes, header, sizeof header);
 }
@@ -49,7 +49,7 @@ bool envelope_open(const uint8_t *data, size_t size, BinaryKind kind, Reader *se
     if (size > BINARY_MAX_BYTES)
         return error_set(error, "the %s has %zu bytes, and the most is %d", name, size,
                          BINARY_MAX_BYTES);
-    *sections = (Reader){data + HEADER_BYTES, size - HEADER_BYTES, false};
+    *sections = (Reader){data + BINARY_HEADER_BYTES, size - BINARY_HEADER_BYTES, false};
     Reader rest = *sections, tag;
     while (rest.size > 0)
         next_section(&rest, &tag);

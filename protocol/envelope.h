@@ -3,7 +3,7 @@
 
 #include "protocol/bytes.h"
 
-enum { BINARY_VERSION = 1, BINARY_MAX_BYTES = 32 << 20 };
+enum { BINARY_VERSION = 1, BINARY_HEADER_BYTES = 4, BINARY_MAX_BYTES = 32 << 20 };
 
 typedef enum BinaryKind {
     BINARY_UNKNOWN, // from a later version, or not ours: skip it

@@ -49,8 +49,6 @@ static void put_info(Bytes *bytes, const FrameInfo *info)
     bytes_put_f32(bytes, info->pose.rotation.w);
     bytes_put_vec3(bytes, info->force);
     bytes_put_uint(bytes, info->particles, 4);
-    bytes_put_f32(bytes, info->real_time_factor);
-    bytes_put_uint(bytes, info->input_sequence, 4);
     section_end(bytes, section);
 }
 
@@ -66,8 +64,6 @@ static bool read_info(Reader section, FrameInfo *info, Error *error)
     float x = read_f32(&section), y = read_f32(&section), z = read_f32(&section);
     info->force = vec3(x, y, z);
     info->particles = (uint32_t)read_uint(&section, 4);
-    info->real_time_factor = read_f32(&section);
-    info->input_sequence = (uint32_t)read_uint(&section, 4);
     if (section.failed || fabs(info->time) > WIRE_MAX_LENGTH)
         return error_set(error, "the frame's header is missing, cut off or out of range");
     if (fabsf(vec3_dot(axis, axis) + rotation.w * rotation.w - 1) > 0.01f)

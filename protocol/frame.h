@@ -19,8 +19,6 @@ typedef struct FrameInfo {
     Pose pose;
     Vec3 force; // of the water on the container, in the container's axes, N
     uint32_t particles;
-    float real_time_factor;  // simulated seconds a second; 0 when there is no clock to keep
-    uint32_t input_sequence; // of the last pose input that the frame reflects; 0 for none
 } FrameInfo;
 
 // A zeroed Frame is empty and valid. Reused, it soon stops allocating.

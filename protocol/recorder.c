@@ -76,6 +76,8 @@ static void advance_clock(Recorder *recorder, double simulated)
 
 bool recorder_write(Recorder *recorder, const uint8_t *data, size_t size, Error *error)
 {
+    if (size < BINARY_HEADER_BYTES || size > BINARY_MAX_BYTES)
+        return true; // no message, and a reader would take its record for the cut
     FrameInfo info;
     Error unreadable;
     if (frame_decode_info(data, size, &info, &unreadable))

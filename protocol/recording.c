@@ -7,8 +7,6 @@
 #include "protocol/envelope.h"
 #include "protocol/recording_format.h"
 
-enum { KIND_BYTES = 4 }; // what binary_kind needs of a message
-
 typedef struct Extent {
     off_t offset;
     size_t size;
@@ -58,12 +56,12 @@ static void index_records(Recording *recording, off_t length)
     IndexEntry entry = {0};
     off_t offset = RECORDING_HEADER_BYTES;
     while (offset < length) {
-        uint8_t buffer[RECORD_HEADER_BYTES + KIND_BYTES];
+        uint8_t buffer[RECORD_HEADER_BYTES + BINARY_HEADER_BYTES];
         Reader header = read_at(recording->file, offset, buffer, sizeof buffer);
         Extent message = {offset + RECORD_HEADER_BYTES, read_uint(&header, 4)};
         double time = read_f64(&header);
         if (header.failed || message.size > BINARY_MAX_BYTES || time < entry.time ||
-            time > WIRE_MAX_LENGTH || message.size < KIND_BYTES ||
+            time > WIRE_MAX_LENGTH || message.size < BINARY_HEADER_BYTES ||
             (off_t)message.size > length - message.offset)
             break;
         entry.time = time;

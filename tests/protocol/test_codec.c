@@ -144,7 +144,6 @@ START_TEST(a_frame_tells_its_time_and_pose_without_its_container)
     ck_assert(frame_decode_info(bytes.data, bytes.size, &info, &error));
     ck_assert(info.container_id == sent.id && info.sequence == 7 && info.time == 1.5);
     ck_assert(info.pose.rotation.w == 1 && info.force.y == -2 && info.particles == 1000);
-    ck_assert(info.real_time_factor == 1 && info.input_sequence == 9);
 }
 END_TEST
 

@@ -74,6 +74,7 @@ START_TEST(each_frame_has_the_container_that_came_before_it)
     container = sample_container(unit_box, 5, &container_bytes);
     ck_assert(recorder_write(recorder, container_bytes.data, container_bytes.size, &error));
     ck_assert(recorder_write(recorder, (const uint8_t *)"SLX\1 of a later kind", 20, &error));
+    ck_assert(recorder_write(recorder, (const uint8_t *)"?", 1, &error));
     ck_assert(write_frame(50) && write_frame(51));
     ck_assert_uint_eq(count_frames(), 3);
     ck_assert_uint_ne(recording_container_of(recording, 0), recording_container_of(recording, 1));
