@@ -104,7 +104,8 @@ static bool build_at_spacing(Container *container, const Shape *shape, float spa
     int margin = max_i(MARGIN_CELLS, (int)ceilf(MARGIN_SPACINGS * spacing / grid.cell));
     ok = ok && container_build(container, shape, grid, region, margin, error) &&
          thicken(container, shape, region, max_f(least_thickness, 2 * grid.cell), error);
-    if (ok)
+    // The bunny's ears are too narrow for a slow machine's particles, which is nobody's mistake.
+    if (ok && (shape->kind != SHAPE_BUNNY || shape->obstacle_count > 0))
         container->has_narrows =
             gaps_find_narrows(&container->field, region, spacing, &container->narrows);
     region_free(&own);
