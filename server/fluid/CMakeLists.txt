@@ -17,3 +17,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     add_cpu_passes(avx512 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma -mbmi2 -mpopcnt
                    -mprefer-vector-width=512)
 endif()
+
+if(SLOSH_HAS_CUDA)
+    target_sources(slosh_fluid PRIVATE cuda/cuda.cu)
+    target_compile_options(slosh_fluid PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)
+endif()

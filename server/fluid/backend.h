@@ -3,8 +3,17 @@
 #pragma once
 
 #include "common/error.h"
+#include "server/fluid/fluid.h"
+#include "server/fluid/physics/measure.h"
 #include "server/fluid/physics/pairs.h"
-#include "server/fluid/physics/readings.h"
+#include "server/fluid/physics/splash.h"
+
+enum {
+    BACKEND_MAX_SAMPLES = 512, // in one call
+    // Several times what water at rest has. These bound the work where water is crushed.
+    MAX_CANDIDATES = 2048,
+    MAX_NEIGHBORS = 252,
+};
 
 typedef struct FluidBackend FluidBackend;
 
@@ -17,6 +26,8 @@ struct FluidBackend {
     bool (*step)(FluidBackend *backend, Totals *totals, Error *error);
     void (*measure)(FluidBackend *backend, Totals *totals);
     void (*sample)(FluidBackend *backend, const Vec3 *points, int count, Sample *samples);
+    // Spray comes first, then drops, then bubbles: those that do not fit are left out.
+    int (*droplets)(FluidBackend *backend, Droplet *droplets, int capacity);
     // Copies from the back end's memory to the host's.
     void (*read)(FluidBackend *backend, void *to, const void *from, size_t bytes);
     void (*destroy)(FluidBackend *backend);
@@ -25,7 +36,7 @@ struct FluidBackend {
 // Room for twice the neighbours of water at rest. Only crushed water has more, and loses them.
 static inline int backend_pair_capacity(const Model *model)
 {
-    return min_i((2 * model->rest_neighbors + 3) / 4 * 4, 252);
+    return min_i((2 * model->rest_neighbors + 3) / 4 * 4, MAX_NEIGHBORS);
 }
 
 #ifdef __cplusplus

@@ -16,7 +16,7 @@
 #define CONTACT_ANGLE_COSINE 0.87f
 
 // Every lattice point that any kernel reaches, the origin too.
-enum { REACH = 3, SIDE = 2 * REACH + 1, LATTICE_POINTS = SIDE * SIDE * SIDE };
+enum { REACH = 4, SIDE = 2 * REACH + 1, LATTICE_POINTS = SIDE * SIDE * SIDE };
 
 static Vec3 lattice_point(int k)
 {
@@ -113,6 +113,10 @@ void calibrate_model(Model *model, const FluidSettings *settings)
     // Wetting the glass releases σ cos θ for each unit of area, and the walls' density, summed over
     // particles, measures that area.
     float capillary = settings->tension / (WATER_DENSITY * spacing * spacing);
+    // With no tension every drop would burst and every ripple trap air, so water's own is the
+    // least.
+    model->capillary_speed_2 =
+        max_f(settings->tension, fluid_settings_default().tension) / (WATER_DENSITY * spacing);
     model->tension = capillary / flat_surface_tension(model);
     model->adhesion = capillary * CONTACT_ANGLE_COSINE / wetting;
 }

@@ -1,6 +1,7 @@
 #include "server/fluid/fluid.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "server/fluid/calibrate.h"
 #include "server/fluid/fill.h"
@@ -24,7 +25,7 @@ bool fluid_choose_backend(FluidSettings *settings, Error *reason)
 {
     if (settings->backend == BACKEND_CPU)
         return !error_set(reason, "using the CPU, as asked");
-#ifdef SLOSH_HAS_CUDA_SOON
+#ifdef SLOSH_HAS_CUDA
     if (cuda_backend_available(reason)) {
         settings->backend = BACKEND_CUDA;
         return !error_prefix(reason, "using CUDA");
@@ -79,7 +80,7 @@ static bool build_model(Model *model, const FluidConfig *config, const Container
     float *t = model->tune;
     t[0] = atof_env("MIRROR", 1), t[1] = atof_env("SELF", 2), t[2] = atof_env("PACKED", 0.99f),
     t[3] = atof_env("WITHDRAW", 0);
-    t[4] = atof_env("SLOP", 0.002f), t[5] = atof_env("BHI", 0.3f), t[6] = atof_env("GAP", 0.002f),
+    t[4] = atof_env("SLOP", 0.02f), t[5] = atof_env("BHI", 0.3f), t[6] = atof_env("GAP", 0.01f),
     t[7] = atof_env("BLO", 0.5f);
     t[8] = atof_env("SPLIT", 1), t[9] = atof_env("MARGIN", 1.8f);
     calibrate_model(model, settings);
@@ -89,7 +90,7 @@ static bool build_model(Model *model, const FluidConfig *config, const Container
 static FluidBackend *create_backend(Backend kind, const World *world, const Vec4 *positions,
                                     Error *error)
 {
-#ifdef SLOSH_HAS_CUDA_SOON
+#ifdef SLOSH_HAS_CUDA
     if (kind == BACKEND_CUDA)
         return cuda_backend_create(world, positions, error);
 #endif
@@ -100,6 +101,8 @@ static FluidBackend *create_backend(Backend kind, const World *world, const Vec4
 static bool run_step(Fluid *fluid, const Step *step, Totals *totals, Error *error)
 {
     fluid->backend->world.step = *step;
+    fluid->backend->world.step.number = fluid->steps;
+    fluid->steps += !step->project_only;
     *totals = (Totals){0};
     return fluid->backend->step(fluid->backend, totals, error);
 }
@@ -121,8 +124,7 @@ static bool settle(Fluid *fluid, Error *error)
             return false;
     }
     model->solver = fluid->settings.solver;
-    for (int phase = 0; phase < PHASE_COUNT; phase++)
-        fluid->backend->seconds[phase] = 0;
+    memcpy(fluid->settling_seconds, fluid->backend->seconds, sizeof fluid->settling_seconds);
     return true;
 }
 
@@ -139,6 +141,10 @@ static bool start(Fluid *fluid, const FluidConfig *config, Error *error)
         .model = fluid->model,
         .particles = {.count = fill.count,
                       .cells = cells_around(fluid->container, fluid->model.kernel.support)}};
+    // At 20,000 particles a full splash and its spray are about 500 droplets, or 4 KB of a frame.
+    int showers = clamp_i(fill.count / 700, 8, 100);
+    world.particles.splash =
+        (Splash){.shower_count = showers, .bubble_count = showers * BUBBLES_PER_SHOWER};
     fluid->backend = create_backend(fluid->settings.backend, &world, fill.positions, error);
     free(fill.positions);
     fluid->pace = pace_start(&fluid->settings, fill.depth);

@@ -34,6 +34,11 @@ float pace_step_limit(const Pace *pace, const Model *model)
 Step pace_plan(const Pace *pace, const Model *model, const FrameMotion *motion, float dt)
 {
     float friction = model->wall_friction, fall_time = sqrtf(model->spacing / EARTH_GRAVITY);
+    float n = atof_env("MINIT", 3),
+          layers = pace->pressure / (0.58f * max_f(pace->acceleration, 1) * model->spacing) + 1;
+    float calm = min_f(atof_env("CALM", 0.8f) * n * (n + 1) / (layers * layers), 0.1f);
+    float froude2 = pace->typical_speed * pace->typical_speed / (pace->pressure + 1e-9f);
+    float beta = min_f(calm + atof_env("FR", 2) * froude2, atof_env("BETA", 1));
     Step step = {
         .dt = dt,
         .reach = dt / model->spacing,
@@ -41,14 +46,14 @@ Step pace_plan(const Pace *pace, const Model *model, const FrameMotion *motion, 
         .spin = motion->spin,
         .unturn = quat_from_turn(vec3_scale(motion->spin, -dt)),
         .smoothing = model->viscosity * model->laplacian * dt +
-                     atof_env("XSPH", 0.5f) * dt / fall_time / model->rest_coupling,
+                     atof_env("XSPH", 0.15f) * dt / fall_time / model->rest_coupling,
         .wall_drag = friction * dt / (friction * dt + (1 - friction) * fall_time),
         .keep_speed = 1,
-        .warm_start = atof_env("WARM", 0.95f),
-        .correction = atof_env("BETA", 0.1f),
+        .warm_start = 1 - atof_env("LEAK", 0.2f) * beta,
+        .correction = beta,
         .divergence_tolerance = atof_env("DTOL", 0.01f),
-        .density_tolerance = atof_env("TOL", 0.0005f),
-        .min_iterations = atof_env("MINIT", 4),
+        .density_tolerance = atof_env("TOL", 0.001f) * (beta + atof_env("TOL0", 0.1f)),
+        .min_iterations = n,
         .sound_speed = sound_speed(pace),
     };
     return step;

@@ -2,7 +2,7 @@
 
 #include "server/fluid/state.h"
 
-enum { BATCH = 512 }; // points or particles fetched from the back end at a time
+enum { BATCH = BACKEND_MAX_SAMPLES }; // points or particles fetched from the back end at a time
 
 FluidView fluid_view(const Fluid *fluid)
 {
@@ -16,7 +16,9 @@ FluidView fluid_view(const Fluid *fluid)
 
 FluidProfile fluid_profile(const Fluid *fluid)
 {
-    const double *seconds = fluid->backend->seconds;
+    double seconds[PHASE_COUNT];
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        seconds[phase] = fluid->backend->seconds[phase] - fluid->settling_seconds[phase];
     return (FluidProfile){seconds[PHASE_SORT],    seconds[PHASE_SEARCH], seconds[PHASE_DIVERGENCE],
                           seconds[PHASE_DENSITY], seconds[PHASE_ADVECT], seconds[PHASE_SPLASH]};
 }
@@ -88,14 +90,7 @@ float fluid_pressure_at(Fluid *fluid, Vec3 point)
 
 int fluid_droplets(Fluid *fluid, Droplet *droplets, int capacity)
 {
-    const World *world = &fluid->backend->world;
-    int count = 0;
-    for (int i = 0; i < world->particles.count && count < capacity; i++)
-        if (world->particles.now.position[i].w == 0)
-            droplets[count++] =
-                (Droplet){vec4_xyz(world->particles.now.position[i]), relative_velocity(world, i),
-                          0.62f * fluid->model.spacing, DROPLET_WATER};
-    return count;
+    return fluid->backend->droplets(fluid->backend, droplets, capacity);
 }
 
 void fluid_read_particles(Fluid *fluid, FluidParticle *particles)

@@ -11,6 +11,8 @@ struct Fluid {
     Model model; // with its tables in the host's memory
     FluidBackend *backend;
     Pace pace;
+    unsigned steps;
+    double settling_seconds[PHASE_COUNT]; // which the profile leaves out
 };
 
 static inline float fluid_particle_mass(const Fluid *fluid)

@@ -8,7 +8,7 @@
 static float STEEPNESS;
 float atof_env(const char *, float);
 #define MAX_NODES 1e9
-enum { MAX_REACH = 4, MAX_STENCIL = 9 * 9 * 9 }; // in cells, of the widest kernel
+enum { MAX_REACH = 5, MAX_STENCIL = 11 * 11 * 11 }; // in cells, of the widest kernel
 
 // A lone particle must fit into any crack, or its pressure would grow without end.
 #define MAX_WALL_DENSITY 0.65f

@@ -114,6 +114,17 @@ static void cpu_sample(FluidBackend *backend, const Vec3 *points, int count, Sam
         samples[k] = sample_water(&backend->world, points[k]);
 }
 
+static int cpu_droplets(FluidBackend *backend, Droplet *droplets, int capacity)
+{
+    const World *world = &backend->world;
+    int count = 0;
+    for (int i = 0; i < world->particles.count && count < capacity; i++)
+        count += spray_droplet(world, i, &droplets[count]);
+    for (int k = 0; k < splash_size(&world->particles.splash) && count < capacity; k++)
+        count += splash_droplet(world, k, &droplets[count]);
+    return count;
+}
+
 static void cpu_read(FluidBackend *backend, void *to, const void *from, size_t bytes)
 {
     (void)backend;
@@ -140,6 +151,7 @@ FluidBackend *cpu_backend_create(const World *world, const Vec4 *positions, Erro
                                   .step = cpu_step,
                                   .measure = cpu_measure,
                                   .sample = cpu_sample,
+                                  .droplets = cpu_droplets,
                                   .read = cpu_read,
                                   .destroy = cpu_destroy};
     cpu->threads = clamp_i(count / MIN_PARTICLES_PER_THREAD, 1, omp_get_max_threads());

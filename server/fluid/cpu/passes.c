@@ -10,6 +10,8 @@
     for (int first = (team)->begin; (first) < (team)->end; (first) += GROUP)
 #define FOR_EACH_MEMBER(team, first, i)                                                            \
     for (int i = (first), last = min_i((first) + GROUP, (team)->end); (i) < last; (i)++)
+#define FOR_EACH_SHARED(team, i, first, last)                                                      \
+    for (int i = (first) + (team)->rank; (i) < (last); (i) += (team)->size)
 
 #include "server/fluid/physics/solve.h"
 
@@ -47,14 +49,18 @@ void CPU_RUN(Cpu *cpu, bool with_step)
         unsigned mode = flush_subnormals();
         if (with_step) {
             Totals totals = {0};
-            team_share(&team, world.particles.count, GROUP);
+            team_share(&team, particles_active(&world.particles), GROUP);
             solve_step(&team, &world, &totals);
-            cpu->mailboxes[team.rank].totals = totals;
             team_sync(&team);
+            team_lap(&team, PHASE_ADVECT);
+            FOR_EACH_SHARED (&team, k, 0, splash_size(&world.particles.splash))
+                advance_splash(&world, k, &totals);
+            team_lap(&team, PHASE_SPLASH);
+            cpu->mailboxes[team.rank].totals = totals;
         }
         cpu_sort(&team);
         team_lap(&team, PHASE_SORT);
-        team_share(&team, world.particles.count, GROUP);
+        team_share(&team, particles_active(&world.particles), GROUP);
         // A loop of its own lets the table's cache misses overlap.
         for (int i = team.begin; i < team.end; i++)
             find_walls(&world, i);

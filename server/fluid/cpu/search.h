@@ -4,9 +4,6 @@
 
 #include "server/fluid/cpu/sums.h"
 
-// Several times what water at rest has. The limits bound the work where water is crushed.
-enum { MAX_CANDIDATES = 1024 };
-
 // Where a packed vector goes depends on the test before it, and a processor may hold back loads
 // until it knows. So the loops below load and test a batch of vectors before they store any.
 enum { BATCH = 4, CANDIDATE_ROOM = MAX_CANDIDATES + 2 * BATCH * LANES };
@@ -53,8 +50,7 @@ static inline void find_candidates(const Cpu *cpu, int i, Candidates *near)
             Lanes x[RUN_BATCH], y[RUN_BATCH], z[RUN_BATCH];
             uint64_t in_run = (1ull << min_i(end - j, RUN_BATCH * LANES)) - 1;
             unsigned kept[RUN_BATCH];
-            FOR_EACH_IN_BATCH(b, RUN_BATCH)
-            {
+            FOR_EACH_IN_BATCH (b, RUN_BATCH) {
                 x[b] = lanes_load(at[0] + j + b * LANES) - centre.x;
                 y[b] = lanes_load(at[1] + j + b * LANES) - centre.y;
                 z[b] = lanes_load(at[2] + j + b * LANES) - centre.z;
@@ -63,8 +59,7 @@ static inline void find_candidates(const Cpu *cpu, int i, Candidates *near)
                 kept[b] = lanes_below(dx * dx + dy * dy + dz * dz, support * support) &
                           (unsigned)(in_run >> b * LANES);
             }
-            FOR_EACH_IN_BATCH(b, RUN_BATCH)
-            {
+            FOR_EACH_IN_BATCH (b, RUN_BATCH) {
                 lanes_pack(near->x + count, x[b], kept[b]);
                 lanes_pack(near->y + count, y[b], kept[b]);
                 lanes_pack(near->z + count, z[b], kept[b]);
@@ -78,8 +73,8 @@ static inline void find_candidates(const Cpu *cpu, int i, Candidates *near)
         Lanes x = lanes_load(near->x + k), y = lanes_load(near->y + k), z = lanes_load(near->z + k);
         lanes_store(near->squared + k, x * x + y * y + z * z);
     }
-    FOR_EACH_IN_BATCH(b, BATCH)
-    lanes_store(near->squared + count + b * LANES, (Lanes){0} + INFINITY);
+    FOR_EACH_IN_BATCH (b, BATCH)
+        lanes_store(near->squared + count + b * LANES, (Lanes){0} + INFINITY);
     near->centre = centre;
     near->count = count;
 }
@@ -94,8 +89,7 @@ static inline int list_neighbors(const Cpu *cpu, const Candidates *near, int i, 
     for (int k = 0, end = near->count; k < end; k += BATCH * LANES) {
         Lanes index[BATCH];
         unsigned kept[BATCH];
-        FOR_EACH_IN_BATCH(b, BATCH)
-        {
+        FOR_EACH_IN_BATCH (b, BATCH) {
             int c = k + b * LANES;
             Lanes distance = lanes_load(near->squared + c) + twice.x * lanes_load(near->x + c) +
                              twice.y * lanes_load(near->y + c) + twice.z * lanes_load(near->z + c);
@@ -103,8 +97,7 @@ static inline int list_neighbors(const Cpu *cpu, const Candidates *near, int i, 
             IntLanes self = (IntLanes)index[b] == i * INDEX_SCALE; // all ones: not a number
             kept[b] = lanes_below((Lanes)((IntLanes)distance | self), limit);
         }
-        FOR_EACH_IN_BATCH(b, BATCH)
-        {
+        FOR_EACH_IN_BATCH (b, BATCH) {
             lanes_pack(list + count, index[b], kept[b]);
             count += __builtin_popcount(kept[b]);
         }
@@ -153,15 +146,15 @@ static inline __attribute__((always_inline)) void cache_pairs(const World *world
               square = {0};
         for (PairRow *row = rows.begin; row < rows.end; row += 4) {
             Lanes pairs[4];
-            FOR_EACH_IN_BATCH(r, 4)
-            pairs[r] = quads_gather(position, &row[r].neighbor[v * QUADS]) - own;
+            FOR_EACH_IN_BATCH (r, 4)
+                pairs[r] = quads_gather(position, &row[r].neighbor[v * QUADS]) - own;
             quads_transpose(pairs);
             density += evaluate_pairs(&kernel, kind, pairs);
             square += pairs[3] * pairs[3];
             quads_transpose(pairs);
             // Summed as rounded, or water that moves as one would seem to diverge.
-            FOR_EACH_IN_BATCH(r, 4)
-            gradient += lanes_narrow(row[r].terms[v * QUADS], pairs[r]);
+            FOR_EACH_IN_BATCH (r, 4)
+                gradient += lanes_narrow(row[r].terms[v * QUADS], pairs[r]);
         }
         densities.lanes[v] = quads_sum3(density) + quads_last(density);
         squares.lanes[v] = (quads_sum3(square) + quads_last(square)) * (unit * unit);
@@ -184,8 +177,7 @@ static inline void fill_rows(PairRows rows, int first, uint32_t lists[GROUP][CAN
     Quad counts = {sums[0].count, sums[1].count, sums[2].count, sums[3].count};
     Quad selves = ((Quad){0, 1, 2, 3} + first) * INDEX_SCALE;
     for (int k = 0, count = (int)(rows.end - rows.begin); k < count; k += 4) {
-        FOR_EACH_IN_BATCH(r, 4)
-        {
+        FOR_EACH_IN_BATCH (r, 4) {
             Quad listed = {(int)lists[0][k + r], (int)lists[1][k + r], (int)lists[2][k + r],
                            (int)lists[3][k + r]};
             Quad real = k + r < counts, neighbors = (listed & real) | (selves & ~real);

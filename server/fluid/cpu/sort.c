@@ -33,7 +33,7 @@ static void find_keys(Team *team)
     for (int first = team->begin; first < team->end; first += SORT_BLOCK) {
         KeyRange range = {INT_MAX, 0};
         for (int i = first, end = min_i(first + SORT_BLOCK, team->end); i < end; i++) {
-            int key = cells_key(&cells, vec4_xyz(particles->next.position[i]));
+            int key = particle_key(&cells, particles->next.position[i]);
             cpu->key[i] = key;
             range = (KeyRange){min_i(range.low, key), max_i(range.high, key)};
         }

@@ -10,10 +10,6 @@ enum { SPRAY_NEIGHBORS = 12 };
 // The water's own disorder gives a colour gradient of up to this, which is no surface.
 #define SURFACE_THRESHOLD 0.1f
 
-// A wall pushes back with the particle's own pressure, as its mirror image would. With half of
-// that, the plain gradient, an even pressure is not in balance at the wall.
-#define WALL_MIRROR (world->model.tune[0])
-
 typedef struct NeighborSums {
     int count;
     float density;
@@ -38,14 +34,13 @@ PORTABLE void finish_density(const World *world, int i, NeighborSums sums)
 
     // DFSPH's factor is one over the pressure matrix's diagonal. Each of its two parts is weighted
     // here by how far an eigenvalue can exceed it, which keeps the scaled matrix's below one.
-    Vec3 total = vec3_add_scaled(sums.gradient, vec4_xyz(wall), WALL_MIRROR);
+    Vec3 total = vec3_add(sums.gradient, vec4_xyz(wall));
     float bound =
         model->tune[1] * vec3_dot(total, total) + model->stiffest_mode * sums.gradient_squares;
     particles->gradient_sum[i] = vec4(total, 1 / (bound + 0.02f));
 
     // The walls count as water here, so that only the free surface has a colour gradient.
-    Vec3 colour = vec3_add(sums.gradient, vec4_xyz(wall));
-    float length = vec3_length(colour), share = max_f(length - SURFACE_THRESHOLD, 0);
-    particles->stress[i] = vec4(vec3_scale(colour, sqrtf(share) / (length + 1e-9f)), share);
+    float length = vec3_length(total), share = max_f(length - SURFACE_THRESHOLD, 0);
+    particles->stress[i] = vec4(vec3_scale(total, sqrtf(share) / (length + 1e-9f)), share);
     particles->now.velocity[i].w = share;
 }

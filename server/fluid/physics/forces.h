@@ -1,8 +1,8 @@
 // Everything but pressure and gravity: viscosity, surface tension, and the walls' grip.
 #pragma once
 
-#include "server/fluid/physics/density.h"
 #include "server/fluid/physics/pairs.h"
+#include "server/fluid/physics/splash.h"
 
 // The density that a flat wall adds to the layer of particles that touches it, near enough.
 #define TOUCHING_WALL_DENSITY 0.15f
@@ -36,11 +36,16 @@ PORTABLE void apply_forces(const World *world, int i, Flow flow, Vec3 pull)
     Vec3 velocity = vec4_xyz(particles->now.velocity[i]);
     Vec3 shear = vec3_add_scaled(vec4_xyz(flow.weighted), velocity, -flow.coupling);
     velocity = vec3_add_scaled(velocity, shear, world->step.smoothing);
-    Vec3 water_gradient = vec3_add_scaled(vec4_xyz(particles->gradient_sum[i]),
-                                          vec4_xyz(particles->wall[i]), -WALL_MIRROR);
+    Vec3 water_gradient =
+        vec3_sub(vec4_xyz(particles->gradient_sum[i]), vec4_xyz(particles->wall[i]));
     pull = vec3_add(pull, surface_pull(particles->stress[i], water_gradient));
     velocity = vec3_add_scaled(velocity, pull, world->model.tension * world->step.dt);
     if (particles->wall[i].w > 0)
         velocity = vec3_add(velocity, wall_grip(world, i));
     particles->next.velocity[i] = vec4(velocity, 0);
+
+    if (particles->neighbors[i] < SPRAY_NEIGHBORS)
+        ask_to_burst(world, i);
+    else if (flow.weighted.w > 0)
+        ask_to_trap_air(world, i, vec3_scale(shear, 1 / world->model.rest_coupling));
 }

@@ -30,10 +30,11 @@ typedef struct Model {
     float laplacian;     // turns a coupling-weighted sum of differences into a Laplacian, 1/m²
     float rest_coupling; // the sum of a particle's couplings
 
-    float viscosity;     // m²/s
-    float tension;       // turns a surface stress into an acceleration, m/s²
-    float adhesion;      // turns the walls' gradient into an acceleration, m/s²
-    float wall_friction; // 0 to 1
-    float speed_limit;   // relative to the container, m/s: bounds a step's cost under any motion
+    float viscosity;         // m²/s
+    float tension;           // turns a surface stress into an acceleration, m/s²
+    float adhesion;          // turns the walls' gradient into an acceleration, m/s²
+    float capillary_speed_2; // σ / (ρ spacing), m²/s²: a Weber number's yardstick
+    float wall_friction;     // 0 to 1
+    float speed_limit; // relative to the container, m/s: bounds a step's cost under any motion
     float tune[16];
 } Model;

@@ -5,10 +5,11 @@
 #include <stdint.h>
 
 #include "server/fluid/cells.h"
+#include "server/fluid/physics/splash_state.h"
 
 // What lasts from one step to the next, and so moves with the sort.
 typedef struct ParticleState {
-    Vec4 *position; // w is 1 in the bulk and 0 in spray
+    Vec4 *position; // w is 1 in the bulk, 0 in spray, and a parked_mark while it is a shower
     // Relative to the pivot and in the container's axes, but with the container's spin left in, so
     // that water at rest in the world has none. w is the particle's share of the free surface.
     Vec4 *velocity;
@@ -18,6 +19,7 @@ typedef struct ParticleState {
 typedef struct Particles {
     int count;
     Cells cells;
+    Splash splash;
     ParticleState now;
     ParticleState next; // what a step writes, and the sort brings back into `now`
 
@@ -35,6 +37,28 @@ typedef struct Particles {
     float *momentum; // the last change to the impulse
     float *source;   // the part of the residual that no velocity changes
 } Particles;
+
+PORTABLE float parked_mark(int shower)
+{
+    return (float)(-1 - shower);
+}
+
+PORTABLE int parked_place(float mark)
+{
+    return -1 - (int)mark;
+}
+
+// Parked particles sort after the last cell, where no search finds them.
+PORTABLE int particle_key(const Cells *cells, Vec4 position)
+{
+    return position.w < 0 ? cells->count : cells_key(cells, vec4_xyz(position));
+}
+
+// How many are not parked.
+PORTABLE int particles_active(const Particles *particles)
+{
+    return particles->cells.start[particles->cells.count];
+}
 
 // Hands out aligned pieces of one block. With no block it only adds up their size.
 typedef struct Arena {
@@ -62,7 +86,10 @@ static inline void particles_place(Particles *particles, Arena *arena)
 {
     size_t count = (size_t)particles->count;
     particles->cells.start =
-        (int *)arena_take(arena, (size_t)particles->cells.count + 2, sizeof(int));
+        (int *)arena_take(arena, (size_t)particles->cells.count + 1, sizeof(int));
+    Splash *splash = &particles->splash;
+    splash->showers = (Shower *)arena_take(arena, (size_t)splash->shower_count, sizeof(Shower));
+    splash->bubbles = (Bubble *)arena_take(arena, (size_t)splash->bubble_count, sizeof(Bubble));
     particle_state_place(&particles->now, count, arena);
     particle_state_place(&particles->next, count, arena);
     particles->density = (float *)arena_take(arena, count, sizeof(float));

@@ -57,7 +57,7 @@ PORTABLE void begin_divergence(const World *world, int i)
 {
     const Particles *particles = &world->particles;
     Vec3 wall = wall_velocity(world, vec4_xyz(particles->now.position[i]));
-    particles->source[i] = -WALL_MIRROR * vec3_dot(wall, vec4_xyz(particles->wall[i]));
+    particles->source[i] = -vec3_dot(wall, vec4_xyz(particles->wall[i]));
     particles->impulse[i] = particles->momentum[i] = 0;
 }
 
@@ -84,8 +84,9 @@ PORTABLE void begin_density(const World *world, int i)
     const Step *step = &world->step;
     const float *tune = world->model.tune;
     float excess = particles->density[i] - 1;
-    float removed = step->correction * excess + tune[5] * max_f(excess - tune[4], 0) +
-                    tune[7] * min_f(excess + tune[6], 0);
+    float removed = step->correction * excess +
+                    max_f(tune[5] - step->correction, 0) * max_f(excess - tune[4], 0) +
+                    max_f(tune[7] - step->correction, 0) * min_f(excess + tune[6], 0);
     particles->source[i] += min_f(removed, MAX_CORRECTION) / step->reach;
     particles->floor[i] = particles->impulse[i];
     particles->impulse[i] = max_f(

@@ -7,6 +7,7 @@
 #include "server/fluid/physics/tally.h"
 
 typedef struct Step {
+    unsigned number; // counts steps
     float dt;
     float reach;  // dt / spacing: turns a speed into spacings a step, s/m
     Vec3 gravity; // less the pivot's acceleration, m/s²

@@ -54,9 +54,11 @@ PORTABLE Vec4 walls_at(const Model *model, Vec3 point)
     }
 
     float per_metre = 0.5f * WALL_PROFILE_SIZE * model->kernel.per_support;
-    float entry = clamp_f((distance + support) * per_metre, 0, WALL_PROFILE_SIZE - 0.001f);
-    const float *density = &model->walls.density[(int)entry];
-    float rise = density[1] - density[0];
-    return vec4(vec3_scale(gradient, rise * per_metre * per_cell * model->spacing),
-                density[0] + rise * (entry - (float)(int)entry));
+    Spline along = spline_at((distance + support) * per_metre, WALL_PROFILE_SIZE + 1);
+    float density = 0, rise = 0;
+    for (int k = 0; k < 3; k++) {
+        density += model->walls.density[along.first + k] * along.weight[k];
+        rise += model->walls.density[along.first + k] * along.slope[k];
+    }
+    return vec4(vec3_scale(gradient, rise * per_metre * per_cell * model->spacing), density);
 }

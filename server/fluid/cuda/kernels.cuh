@@ -1,0 +1,145 @@
+// The kernels, in the order in which a step runs them, and then those that only look.
+#pragma once
+
+#include "server/fluid/backend.h"
+#include "server/fluid/cuda/sums.cuh"
+#include "server/fluid/physics/solve.h"
+
+#define WORLD const __grid_constant__ World world
+
+// A counting sort: each particle takes a rank in its cell, and CUB turns the counts into starts.
+struct Bins {
+    int *counts;  // zero between sorts
+    int2 *places; // each particle's cell, and its rank there
+};
+
+static __global__ void __launch_bounds__(BLOCK, 4)
+    solve_kernel(WORLD, PairStore pairs, Report *report)
+{
+    Team team = {pairs, report, world.particles.neighbors, particles_active(&world.particles), 0};
+    Totals totals = {};
+    team_lap(&team, PHASE_COUNT);
+    solve_step(&team, &world, &totals);
+    merge_totals(&report->scratch.totals, totals);
+}
+
+static __global__ void __launch_bounds__(BLOCK) splash_kernel(WORLD, Report *report)
+{
+    if (thread_rank() == 0)
+        stopwatch_lap(&report->stopwatch, PHASE_ADVECT);
+    Totals totals = {};
+    FOR_EACH_INDEX (k, 0, splash_size(&world.particles.splash))
+        advance_splash(&world, k, &totals);
+    merge_totals(&report->scratch.totals, totals);
+}
+
+static __global__ void bin_kernel(WORLD, Bins bins, Report *report)
+{
+    if (thread_rank() == 0)
+        stopwatch_lap(&report->stopwatch, PHASE_SPLASH);
+    FOR_EACH_INDEX (i, 0, world.particles.count) {
+        int key = particle_key(&world.particles.cells, load(world.particles.next.position + i));
+        bins.places[i] = make_int2(key, atomicAdd(&bins.counts[key], 1));
+    }
+}
+
+static __global__ void permute_kernel(WORLD, Bins bins)
+{
+    const Particles &particles = world.particles;
+    FOR_EACH_INDEX (i, 0, particles.count) {
+        int2 place = bins.places[i];
+        int to = particles.cells.start[place.x] + place.y;
+        particles.now.position[to] = particles.next.position[i];
+        particles.now.velocity[to] = particles.next.velocity[i];
+        particles.now.pressure[to] = particles.next.pressure[i];
+        if (place.y == 0)
+            bins.counts[place.x] = 0;
+    }
+}
+
+// Lists first and evaluates after, so that a warp's threads evaluate their pairs together.
+TEAMWORK int list_neighbors(const World &world, int i, Vec3 point, int capacity, int *list)
+{
+    const Cells *cells = &world.particles.cells;
+    float reach = world.model.kernel.support * world.model.kernel.support;
+    int count = 0, key = cells_key(cells, point);
+    for (int run = 0; run < 9; run++) {
+        const int *start = &cells->start[cells_run(cells, key, run)];
+#pragma unroll 4
+        for (int j = start[-1], end = min_i(start[2], j + MAX_CANDIDATES); j < end; j++) {
+            Vec3 toward = vec3_sub(vec4_xyz(load(world.particles.now.position + j)), point);
+            if (vec3_dot(toward, toward) < reach && j != i && count < capacity)
+                list[count++] = j;
+        }
+    }
+    return count;
+}
+
+TEAMWORK uint2 cache_pair(const World &world, const PairStore &pairs, Vec3 point, int j,
+                          NeighborSums *sums)
+{
+    Vec3 toward = vec3_sub(vec4_xyz(load(world.particles.now.position + j)), point);
+    PairTerms terms = kernel_pair(&world.model.kernel, toward);
+    Vec3 scaled = vec3_scale(terms.gradient, 1 / pairs.unit);
+    Vec3 rounded = vec3(rintf(scaled.x), rintf(scaled.y), rintf(scaled.z));
+    // Summed as rounded, or water that moves as one would seem to diverge.
+    sums->gradient = vec3_add_scaled(sums->gradient, rounded, pairs.unit);
+    sums->gradient_squares += terms.coupling * terms.coupling;
+    sums->density += terms.density;
+    return pack_pair(make_int3((int)rounded.x, (int)rounded.y, (int)rounded.z), j);
+}
+
+static __global__ void __launch_bounds__(BLOCK)
+    search_kernel(WORLD, PairStore pairs, Report *report)
+{
+    if (thread_rank() == 0)
+        stopwatch_lap(&report->stopwatch, PHASE_SORT);
+    FOR_EACH_INDEX (i, 0, particles_active(&world.particles)) {
+        Vec3 point = vec4_xyz(load(world.particles.now.position + i));
+        int list[MAX_NEIGHBORS];
+        NeighborSums sums = {list_neighbors(world, i, point, 2 * pairs.depth, list)};
+        uint4 *entries = first_entry(pairs, i);
+        for (int k = 0; k < sums.count; k += 2) {
+            uint2 a = cache_pair(world, pairs, point, list[k], &sums);
+            uint2 b = k + 1 < sums.count ? cache_pair(world, pairs, point, list[k + 1], &sums)
+                                         : pack_pair({}, i);
+            entries[k / 2 * WARP] = make_uint4(a.x, a.y, b.x, b.y);
+        }
+        find_walls(&world, i);
+        finish_density(&world, i, sums);
+    }
+}
+
+// Also readies the report for the next step.
+static __global__ void finish_kernel(Report *report)
+{
+    stopwatch_lap(&report->stopwatch, PHASE_SEARCH);
+    report->scratch = {};
+}
+
+static __global__ void __launch_bounds__(BLOCK) measure_kernel(WORLD, Totals *result)
+{
+    Totals totals = {};
+    FOR_EACH_INDEX (i, 0, world.particles.count)
+        measure_particle(&world, i, &totals);
+    merge_totals(result, totals);
+}
+
+static __global__ void sample_kernel(WORLD, const Vec3 *points, int count, Sample *samples)
+{
+    FOR_EACH_INDEX (k, 0, count)
+        samples[k] = sample_water(&world, points[k]);
+}
+
+static __global__ void droplets_kernel(WORLD, bool of_spray, Droplet *droplets, int capacity,
+                                       int *count)
+{
+    FOR_EACH_INDEX (k, 0, of_spray ? world.particles.count : splash_size(&world.particles.splash)) {
+        Droplet droplet;
+        if (!(of_spray ? spray_droplet(&world, k, &droplet) : splash_droplet(&world, k, &droplet)))
+            continue;
+        int place = atomicAdd(count, 1);
+        if (place < capacity)
+            droplets[place] = droplet;
+    }
+}

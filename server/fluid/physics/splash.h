@@ -1,0 +1,65 @@
+// The drops and bubbles as one list, for a back end to loop over.
+#pragma once
+
+#include "common/droplet.h"
+#include "server/fluid/physics/bubbles.h"
+#include "server/fluid/physics/showers.h"
+
+PORTABLE int splash_size(const Splash *splash)
+{
+    return splash->shower_count * SHOWER_DROPS + splash->bubble_count;
+}
+
+// Moves entry k through the step. Runs once the particles have moved, and before they are sorted.
+PORTABLE void advance_splash(const World *world, int k, Totals *totals)
+{
+    const Splash *splash = &world->particles.splash;
+    int drops = splash->shower_count * SHOWER_DROPS;
+    if (world->step.project_only)
+        return;
+    if (k >= drops) {
+        advance_bubble(world, &splash->bubbles[k - drops]);
+        return;
+    }
+    Shower *shower = &splash->showers[k / SHOWER_DROPS];
+    if (k % SHOWER_DROPS == 0)
+        shower->nominee = 0;
+    if (shower->falling)
+        advance_drop(world, &shower->drops[k % SHOWER_DROPS], totals);
+}
+
+PORTABLE Droplet droplet_at(const World *world, Vec3 position, Vec3 velocity, float radius,
+                            DropletKind kind)
+{
+    Droplet droplet = {position, vec3_sub(velocity, wall_velocity(world, position)), radius, kind};
+    return droplet;
+}
+
+// Whether particle i is spray that has not burst, and if so what a viewer should draw.
+PORTABLE bool spray_droplet(const World *world, int i, Droplet *droplet)
+{
+    const ParticleState *now = &world->particles.now;
+    if (now->position[i].w != 0)
+        return false;
+    *droplet = droplet_at(world, vec4_xyz(now->position[i]), vec4_xyz(now->velocity[i]),
+                          drop_radius(&world->model, 1), DROPLET_WATER);
+    return true;
+}
+
+// The same for entry k of the splash.
+PORTABLE bool splash_droplet(const World *world, int k, Droplet *droplet)
+{
+    const Splash *splash = &world->particles.splash;
+    int drops = splash->shower_count * SHOWER_DROPS;
+    if (k >= drops) {
+        const Bubble *bubble = &splash->bubbles[k - drops];
+        *droplet = droplet_at(world, bubble->position, bubble->velocity, bubble->radius,
+                              bubble->foam ? DROPLET_FOAM : DROPLET_BUBBLE);
+        return bubble->life > 0;
+    }
+    const Shower *shower = &splash->showers[k / SHOWER_DROPS];
+    const Drop *drop = &shower->drops[k % SHOWER_DROPS];
+    *droplet = droplet_at(world, drop->position, drop->velocity,
+                          drop_radius(&world->model, drop->share), DROPLET_WATER);
+    return shower->falling && drop->flying;
+}
