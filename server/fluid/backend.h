@@ -44,7 +44,7 @@ extern "C" {
 #endif
 
 // `world` gives the model, whose tables must outlive the back end, the cells and the particle
-// count. The particles start at rest at `positions`.
+// count. The particles start at rest at `positions`, with the pressure that is in each w.
 FluidBackend *cpu_backend_create(const World *world, const Vec4 *positions, Error *error);
 FluidBackend *cuda_backend_create(const World *world, const Vec4 *positions, Error *error);
 

@@ -4,19 +4,19 @@
 #include "server/fluid/physics/density.h"
 
 // In spacings. Few neighbours lock under pressure like a soft solid, which shortens and damps a
-// wave, so `accurate` pays for about three times as many.
+// wave, so `accurate` pays for over three times as many.
 #define FAST_SUPPORT 2.0f
-#define ACCURATE_SUPPORT 2.8f
+#define ACCURATE_SUPPORT 3.0f
 
 // Disordered water has stiffer modes than the lattice, and Chebyshev's method diverges on any
 // that it was not told of.
-#define DISORDER_MARGIN (model->tune[9])
+#define DISORDER_MARGIN 1.8f
 
 // Of water on ordinary glass, about 30°.
 #define CONTACT_ANGLE_COSINE 0.87f
 
 // Every lattice point that any kernel reaches, the origin too.
-enum { REACH = 4, SIDE = 2 * REACH + 1, LATTICE_POINTS = SIDE * SIDE * SIDE };
+enum { REACH = 3, SIDE = 2 * REACH + 1, LATTICE_POINTS = SIDE * SIDE * SIDE };
 
 static Vec3 lattice_point(int k)
 {
@@ -33,8 +33,6 @@ Kernel calibrate_kernel(const FluidSettings *settings, float spacing)
 {
     bool accurate = settings->quality == QUALITY_ACCURATE;
     float support = accurate ? ACCURATE_SUPPORT : FAST_SUPPORT;
-    extern float atof_env(const char *, float);
-    support = atof_env("SUPPORT", support);
     Kernel kernel = {settings->kernel, support * spacing, 1 / (support * spacing), 1, 1, 0};
     if (kernel.kind == KERNEL_BY_QUALITY)
         kernel.kind = accurate ? KERNEL_WENDLAND : KERNEL_CUBIC;

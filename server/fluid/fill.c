@@ -2,12 +2,19 @@
 
 #include <stdlib.h>
 
+#include "server/fluid/physics/random.h"
+
+// In spacings. A cubic lattice is unstable under pressure and stirs the water as it gives way, so
+// water that is going to settle starts out of order.
+#define JITTER 0.3f
+
 // A lattice that is stretched a little to fit a box exactly, and whose cells keep their volume.
 typedef struct Packing {
     Vec3 origin, pitch;
     int size[3];
     const DistanceField *field;
     float spacing;
+    float jitter;
 } Packing;
 
 static int fit(float length, float spacing)
@@ -37,6 +44,10 @@ static bool site_position(const Packing *packing, int x, int y, int z, Vec4 *pos
     DistanceSample wall = distance_field_sample(packing->field, site);
     if (wall.distance <= 0)
         return false;
+    unsigned seed = (unsigned)((z * 1021 + y) * 1031 + x);
+    random_unit(&seed);
+    site = vec3_add_scaled(site, random_vector(&seed), packing->jitter);
+    wall = distance_field_sample(packing->field, site);
     Vec3 moved =
         vec3_add_scaled(site, wall.gradient, max_f(0.35f * packing->spacing - wall.distance, 0));
     *position = vec4(distance_field_at(packing->field, moved) > wall.distance ? moved : site, 1);
@@ -71,7 +82,7 @@ static void add_layer(Fill *fill, const Packing *packing, int y, int wanted)
             }
         }
     if (taken > 0)
-        fill->depth += packing->pitch.y;
+        fill->depth = packing->pitch.y * ((float)y + (float)taken / (float)sites);
 }
 
 bool fill_container(Fill *fill, const FluidConfig *config, const Container *container, Error *error)
@@ -88,6 +99,7 @@ bool fill_container(Fill *fill, const FluidConfig *config, const Container *cont
                          spacing, needed, FLUID_MAX_PARTICLES);
 
     Packing packing = pack_box(container, box, spacing);
+    packing.jitter = is_block ? 0 : JITTER * spacing;
     int wanted =
         is_block ? packing.size[0] * packing.size[1] * packing.size[2] : (int)lround(needed);
     int layers = is_block ? packing.size[1] : (int)ceilf(box.y / packing.pitch.y);
@@ -96,6 +108,10 @@ bool fill_container(Fill *fill, const FluidConfig *config, const Container *cont
         return error_set(error, "out of memory for %d particles", wanted);
     for (int y = 0; y < layers && fill->count < wanted; y++)
         add_layer(fill, &packing, y, wanted);
+    float top = container->low.y + fill->depth;
+    for (int i = 0; i < fill->count; i++)
+        fill->positions[i].w =
+            is_block ? 0 : config->settings.gravity * max_f(top - fill->positions[i].y, 0);
     if (fill->count > 0)
         return true;
     free(fill->positions);

@@ -8,13 +8,6 @@
 #include "server/fluid/state.h"
 #include "server/fluid/walls.h"
 
-float atof_env(const char *name, float fallback);
-float atof_env(const char *name, float fallback)
-{
-    const char *v = getenv(name);
-    return v ? atof(v) : fallback;
-}
-
 // Times the speed of a fall through the whole container. Shaking at 5 g stays well below it.
 #define SPEED_LIMIT 8.0f
 
@@ -77,12 +70,6 @@ static bool build_model(Model *model, const FluidConfig *config, const Container
                      .wall_friction = settings->wall_friction,
                      .speed_limit =
                          SPEED_LIMIT * sqrtf(2 * max_f(settings->gravity, EARTH_GRAVITY) * size)};
-    float *t = model->tune;
-    t[0] = atof_env("MIRROR", 1), t[1] = atof_env("SELF", 2), t[2] = atof_env("PACKED", 0.99f),
-    t[3] = atof_env("WITHDRAW", 0);
-    t[4] = atof_env("SLOP", 0.02f), t[5] = atof_env("BHI", 0.3f), t[6] = atof_env("GAP", 0.01f),
-    t[7] = atof_env("BLO", 0.5f);
-    t[8] = atof_env("SPLIT", 1), t[9] = atof_env("MARGIN", 1.8f);
     calibrate_model(model, settings);
     return walls_build(model, container, error);
 }
@@ -111,14 +98,10 @@ static bool run_step(Fluid *fluid, const Step *step, Totals *totals, Error *erro
 // pressure, before anyone sees it.
 static bool settle(Fluid *fluid, Error *error)
 {
-    FrameMotion still = {.gravity = vec3(0, -fluid->settings.gravity, 0)};
     Model *model = &fluid->backend->world.model;
     model->solver = SOLVER_DFSPH;
-    int steps = atof_env("SETTLE", 60);
-    for (int k = 0; k < steps; k++) {
-        Step step = pace_plan(&fluid->pace, model, &still,
-                              min_f(pace_step_limit(&fluid->pace, model), 1e9f));
-        step.keep_speed = k < 8 || k == steps - 1 ? 0 : atof_env("KEEP", 0.9f);
+    for (int k = 0; k < PACE_SETTLING_STEPS; k++) {
+        Step step = pace_settle(&fluid->pace, model, k);
         Totals totals;
         if (!run_step(fluid, &step, &totals, error))
             return false;

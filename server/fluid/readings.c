@@ -81,11 +81,20 @@ float fluid_height_at(Fluid *fluid, float x, float z)
     return surface;
 }
 
+// A gauge on a wall reads the first layer of water, and adds the weight of what lies between.
 float fluid_pressure_at(Fluid *fluid, Vec3 point)
 {
+    float layer = fluid->model.spacing / 2;
+    Vec3 inside = point;
+    for (int wall = 0; wall < 3; wall++) {
+        DistanceSample nearest = distance_field_sample(&fluid->container->field, inside);
+        inside = vec3_add_scaled(inside, vec3_normalize(nearest.gradient),
+                                 clamp_f(layer - nearest.distance, 0, 2 * layer));
+    }
     Sample sample;
-    fluid->backend->sample(fluid->backend, &point, 1, &sample);
-    return sample.wetness >= 0.5f ? WATER_DENSITY * max_f(sample.pressure, 0) : 0;
+    fluid->backend->sample(fluid->backend, &inside, 1, &sample);
+    float weight = vec3_dot(fluid->backend->world.step.gravity, vec3_sub(point, inside));
+    return sample.wetness >= 0.5f ? WATER_DENSITY * max_f(sample.pressure + weight, 0) : 0;
 }
 
 int fluid_droplets(Fluid *fluid, Droplet *droplets, int capacity)

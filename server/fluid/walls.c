@@ -5,13 +5,8 @@
 #include "server/fluid/calibrate.h"
 
 #define CELL_SPACINGS 0.7f // the table's cell: fine enough for a corner, and 12 bytes a particle
-static float STEEPNESS;
-float atof_env(const char *, float);
 #define MAX_NODES 1e9
-enum { MAX_REACH = 5, MAX_STENCIL = 11 * 11 * 11 }; // in cells, of the widest kernel
-
-// A lone particle must fit into any crack, or its pressure would grow without end.
-#define MAX_WALL_DENSITY 0.65f
+enum { MAX_REACH = 4, MAX_STENCIL = 9 * 9 * 9 }; // in cells, of the widest kernel
 
 // The kernel's integral over a half-space, at distances from -support to +support.
 typedef struct HalfSpace {
@@ -70,24 +65,29 @@ static float half_space_distance(const HalfSpace *half, float density)
     return profile_distance(half->support, (float)low + clamp_f(part, 0, 1));
 }
 
-// An integral overstates what a lattice of particles would add. The wall is set back until water
-// half a spacing from it has exactly the rest density, so that the water keeps its volume.
+// The integral levels off at the wall, so a particle that is squeezed behind the first layer would
+// stay there. A parabola on top of it keeps the wall's push growing. A wide kernel gets a wide one,
+// which loosens the layers that form along a wall, and their drag on a wave.
+static float barrier(const Model *model, float distance)
+{
+    float reach = model->kernel.support - 1.5f * model->spacing;
+    float depth = max_f(1 - distance / reach, 0);
+    return 0.25f * depth * depth;
+}
+
+// The wall is set back until water half a spacing from it has just the rest density, so that the
+// water keeps its volume.
 static void fill_profile(Model *model, const HalfSpace *half)
 {
-    float missing = calibrate_missing_density(&model->kernel, model->spacing, 0);
-    float touching = half_space_distance(half, missing) - atof_env("OFF", 0) * model->spacing;
-    for (int k = 0; k < WALL_PROFILE_SIZE; k++) {
-        float distance =
-            touching + STEEPNESS * (profile_distance(half->support, (float)k) - model->spacing / 2);
-        float density = distance < half->support ? half_space_density(half, distance) : 0;
+    float spacing = model->spacing;
+    float touching =
+        calibrate_missing_density(&model->kernel, spacing, 0) - barrier(model, spacing / 2);
+    float setback = half_space_distance(half, touching) - spacing / 2;
+    for (int k = 0; k <= WALL_PROFILE_SIZE; k++) {
+        float distance = profile_distance(half->support, (float)k);
         model->walls.density[k] =
-            density + atof_env("BAR", 1.0f) *
-                          powf(max_f(atof_env("BD", 0.5f) -
-                                         profile_distance(half->support, (float)k) / model->spacing,
-                                     0),
-                               2);
+            half_space_density(half, distance + setback) + barrier(model, distance);
     }
-    model->walls.density[WALL_PROFILE_SIZE] = 0;
 }
 
 static void build_stencil(Stencil *stencil, const Kernel *kernel, const Grid *grid)
@@ -111,6 +111,14 @@ static void build_stencil(Stencil *stencil, const Kernel *kernel, const Grid *gr
         stencil->points[k].weight /= total;
 }
 
+// From -1/2 in the solid to 1/2 in the water. A sharper step would leave the grid's pattern on a
+// curved wall, and under pressure a slope of a thousandth there grips the water like friction.
+static float soft_step(float cells)
+{
+    float t = clamp_f(cells / 1.5f, -1, 1);
+    return t * (15 + t * t * (3 * t * t - 10)) / 16;
+}
+
 // Integrates only how the solid differs from its tangent plane, so a flat wall comes out exact.
 static float flat_distance_at(const float *distance, const Grid *grid, const Stencil *stencil,
                               const HalfSpace *half)
@@ -123,11 +131,10 @@ static float flat_distance_at(const float *distance, const Grid *grid, const Ste
     for (int k = 0; k < stencil->count; k++) {
         float plane = *distance + vec3_dot(normal, stencil->points[k].offset);
         float real = distance[stencil->points[k].step];
-        extra += stencil->points[k].weight *
-                 (clamp_f(plane * per_cell, -0.5f, 0.5f) - clamp_f(real * per_cell, -0.5f, 0.5f));
+        extra +=
+            stencil->points[k].weight * (soft_step(plane * per_cell) - soft_step(real * per_cell));
     }
-    float flat = half_space_distance(half, half_space_density(half, *distance) + extra);
-    return lerp_f(*distance, flat, 1 / STEEPNESS);
+    return half_space_distance(half, half_space_density(half, *distance) + extra);
 }
 
 // The container's distances on the table's grid, carried on past the edge of its own.
@@ -171,7 +178,6 @@ static void tabulate(DistanceField *table, const float *distances, const Kernel 
 
 bool walls_build(Model *model, const Container *container, Error *error)
 {
-    STEEPNESS = atof_env("STEEP", 1);
     HalfSpace half = integrate_half_space(&model->kernel);
     fill_profile(model, &half);
 

@@ -160,8 +160,8 @@ FluidBackend *cpu_backend_create(const World *world, const Vec4 *positions, Erro
         cpu_destroy(&cpu->backend);
         return NULL;
     }
-    memcpy(cpu->backend.world.particles.next.position, positions,
-           (size_t)count * sizeof *positions);
+    for (int i = 0; i < count; i++)
+        particle_start(&cpu->backend.world.particles, i, positions[i]);
     cpu->run(cpu, false);
     return &cpu->backend;
 }

@@ -220,6 +220,7 @@ static bool start(Gpu *gpu, const Model &host_model, const Vec4 *positions, Erro
     CUDA_TRY(upload_field(world.model.walls.flat_distance, host_model.walls.flat_distance));
     CUDA_TRY(cudaMemcpy(world.particles.next.position, positions,
                         world.particles.count * sizeof *positions, cudaMemcpyHostToDevice));
+    start_kernel<<<blocks_for(world.particles.count), BLOCK>>>(world);
     if (!sort_and_search(gpu, error))
         return false;
     CUDA_TRY(cudaMemset(gpu->report, 0, sizeof(Report)));

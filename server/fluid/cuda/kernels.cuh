@@ -13,6 +13,12 @@ struct Bins {
     int2 *places; // each particle's cell, and its rank there
 };
 
+static __global__ void start_kernel(WORLD)
+{
+    FOR_EACH_INDEX (i, 0, world.particles.count)
+        particle_start(&world.particles, i, world.particles.next.position[i]);
+}
+
 static __global__ void __launch_bounds__(BLOCK, 4)
     solve_kernel(WORLD, PairStore pairs, Report *report)
 {

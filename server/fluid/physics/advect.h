@@ -41,14 +41,16 @@ PORTABLE void advect(const World *world, int i, Vec3 pushes, Totals *totals)
         speed = model->speed_limit;
     }
 
-    float carried = max_f(particles->impulse[i] - model->tune[8] * particles->floor[i], 0);
+    // Position-based water's pressure is the sum over its iterations.
+    float pressure =
+        particles->impulse[i] / step->reach + (step->project_only ? particles->now.pressure[i] : 0);
     particles->next.position[i] = vec4(flight.position, 1);
     particles->next.velocity[i] = vec4(vec3_scale(velocity, step->keep_speed), 0);
-    particles->next.pressure[i] = carried / step->reach;
+    particles->next.pressure[i] = pressure;
     if (particles->neighbors[i] < SPRAY_NEIGHBORS)
         burst_if_chosen(world, i);
 
-    float courant = speed * step->reach, load = carried * step->reach;
+    float courant = speed / step->urgency, load = pressure / (step->urgency * step->urgency);
     totals->sum[STEP_COMPRESSION] += tally(max_f(particles->density[i] - 1, 0));
     totals->sum[STEP_SPEED_4] += tally(courant * courant * courant * courant);
     totals->sum[STEP_PRESSURE_2] += tally(load * load);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/fluid/physics/flight.h"
+#include "server/fluid/physics/random.h"
 #include "server/fluid/physics/sample.h"
 
 // Water near the surface traps air when it slips past its neighbours with this Weber number.
@@ -27,7 +28,7 @@ PORTABLE void ask_to_trap_air(const World *world, int i, Vec3 slip)
 PORTABLE void shed_bubble(const World *world, Bubble *bubble, int i)
 {
     unsigned seed = (unsigned)i * 31 + world->step.number;
-    float size = splash_random(&seed);
+    float size = random_unit(&seed);
     bubble->position = vec4_xyz(world->particles.now.position[i]);
     bubble->radius = world->model.spacing * lerp_f(SMALLEST_BUBBLE, LARGEST_BUBBLE, size * size);
     bubble->life = BUBBLE_LIFE;

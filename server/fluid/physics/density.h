@@ -35,8 +35,7 @@ PORTABLE void finish_density(const World *world, int i, NeighborSums sums)
     // DFSPH's factor is one over the pressure matrix's diagonal. Each of its two parts is weighted
     // here by how far an eigenvalue can exceed it, which keeps the scaled matrix's below one.
     Vec3 total = vec3_add(sums.gradient, vec4_xyz(wall));
-    float bound =
-        model->tune[1] * vec3_dot(total, total) + model->stiffest_mode * sums.gradient_squares;
+    float bound = 2 * vec3_dot(total, total) + model->stiffest_mode * sums.gradient_squares;
     particles->gradient_sum[i] = vec4(total, 1 / (bound + 0.02f));
 
     // The walls count as water here, so that only the free surface has a colour gradient.

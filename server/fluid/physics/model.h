@@ -36,5 +36,4 @@ typedef struct Model {
     float capillary_speed_2; // σ / (ρ spacing), m²/s²: a Weber number's yardstick
     float wall_friction;     // 0 to 1
     float speed_limit; // relative to the container, m/s: bounds a step's cost under any motion
-    float tune[16];
 } Model;

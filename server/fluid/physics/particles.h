@@ -33,7 +33,6 @@ typedef struct Particles {
     // Within a step. An impulse is a pressure as the speed that it gives: p dt / (ρ spacing).
     Vec4 *trial;     // the velocity that the impulses so far would give
     float *impulse;  // of both solves together
-    float *floor;    // the divergence solve's part of the impulse
     float *momentum; // the last change to the impulse
     float *source;   // the part of the residual that no velocity changes
 } Particles;
@@ -58,6 +57,13 @@ PORTABLE int particle_key(const Cells *cells, Vec4 position)
 PORTABLE int particles_active(const Particles *particles)
 {
     return particles->cells.start[particles->cells.count];
+}
+
+// `start` has the pressure in its w.
+PORTABLE void particle_start(const Particles *particles, int i, Vec4 start)
+{
+    particles->next.position[i] = vec4(vec4_xyz(start), 1);
+    particles->next.pressure[i] = start.w;
 }
 
 // Hands out aligned pieces of one block. With no block it only adds up their size.
@@ -99,7 +105,6 @@ static inline void particles_place(Particles *particles, Arena *arena)
     particles->stress = (Vec4 *)arena_take(arena, count, sizeof(Vec4));
     particles->trial = (Vec4 *)arena_take(arena, count, sizeof(Vec4));
     particles->impulse = (float *)arena_take(arena, count, sizeof(float));
-    particles->floor = (float *)arena_take(arena, count, sizeof(float));
     particles->momentum = (float *)arena_take(arena, count, sizeof(float));
     particles->source = (float *)arena_take(arena, count, sizeof(float));
 }

@@ -13,6 +13,11 @@ enum { MAX_DIVERGENCE_ITERATIONS = 4, MAX_DENSITY_ITERATIONS = 40 };
 // No step removes more compression than this, so that a crushed particle is eased out, not fired.
 #define MAX_CORRECTION 0.05f
 
+// Water that lacks more density than this is not yet in contact, and may close this share of the
+// gap in a step before it feels any pressure.
+#define CONTACT_GAP 0.01f
+#define GAP_CLOSING 0.5f
+
 // Iteration k of Chebyshev's method of the fourth kind. n of these reach as far through the water
 // as about n² Jacobi iterations, and they may stop after any number.
 typedef struct Relaxation {
@@ -33,14 +38,14 @@ PORTABLE float residual_of(const Particles *particles, int i, Vec4 velocity, flo
     return particles->source[i] + vec3_dot(vec4_xyz(velocity), gradient_sum) - outflow;
 }
 
-// Moves the impulse towards the solution, no lower than `least`. Returns the residual, or zero
+// Moves the impulse towards the solution. Returns the residual, or zero
 // where the water is free to expand.
-PORTABLE float relax(const Particles *particles, int i, Relaxation r, float residual, float least)
+PORTABLE float relax(const Particles *particles, int i, Relaxation r, float residual)
 {
     float before = particles->impulse[i];
     float change =
         r.momentum * particles->momentum[i] + r.gain * particles->gradient_sum[i].w * residual;
-    float after = max_f(before + change, least);
+    float after = max_f(before + change, 0);
     particles->impulse[i] = after;
     particles->momentum[i] = after - before;
     return max_f(residual, 0);
@@ -66,10 +71,8 @@ PORTABLE float relax_divergence(const World *world, int i, Relaxation r, Vec4 ve
                                 float outflow)
 {
     const Particles *particles = &world->particles;
-    bool packed = particles->density[i] > world->model.tune[2];
-    float residual = packed ? residual_of(particles, i, velocity, outflow) : 0;
-    return relax(particles, i, r, residual,
-                 -world->model.tune[3] * particles->now.pressure[i] * world->step.reach);
+    bool packed = particles->density[i] > 1 - CONTACT_GAP;
+    return relax(particles, i, r, packed ? residual_of(particles, i, velocity, outflow) : 0);
 }
 
 PORTABLE void add_gravity(const World *world, int i)
@@ -82,21 +85,16 @@ PORTABLE void begin_density(const World *world, int i)
 {
     const Particles *particles = &world->particles;
     const Step *step = &world->step;
-    const float *tune = world->model.tune;
-    float excess = particles->density[i] - 1;
-    float removed = step->correction * excess +
-                    max_f(tune[5] - step->correction, 0) * max_f(excess - tune[4], 0) +
-                    max_f(tune[7] - step->correction, 0) * min_f(excess + tune[6], 0);
-    particles->source[i] += min_f(removed, MAX_CORRECTION) / step->reach;
-    particles->floor[i] = particles->impulse[i];
-    particles->impulse[i] = max_f(
-        0, particles->impulse[i] + step->warm_start * particles->now.pressure[i] * step->reach);
+    float excess = particles->density[i] - 1, gap = min_f(excess + CONTACT_GAP, 0);
+    float removed = step->correction * (excess - gap) + max_f(step->correction, GAP_CLOSING) * gap;
+    particles->source[i] += min_f(removed, MAX_CORRECTION) * step->urgency;
+    particles->impulse[i] += step->warm_start * particles->now.pressure[i] * step->reach;
     add_gravity(world, i);
 }
 
 PORTABLE float relax_density(const Particles *particles, int i, Relaxation r, float outflow)
 {
-    return relax(particles, i, r, residual_of(particles, i, particles->trial[i], outflow), 0);
+    return relax(particles, i, r, residual_of(particles, i, particles->trial[i], outflow));
 }
 
 // SOLVER_EOS: pressure follows from density, through the speed of sound.
@@ -105,7 +103,6 @@ PORTABLE void impulse_from_state(const World *world, int i)
     const Step *step = &world->step;
     float excess = max_f(world->particles.density[i] - 1, 0);
     world->particles.impulse[i] = step->sound_speed * step->sound_speed * excess * step->reach;
-    world->particles.floor[i] = 0;
 }
 
 // SOLVER_PBF: one Jacobi iteration on the density constraints, at the present positions.
@@ -115,7 +112,4 @@ PORTABLE void impulse_from_constraint(const World *world, int i)
     float excess = clamp_f(particles->density[i] - 1, 0, MAX_CORRECTION);
     particles->impulse[i] =
         relaxation(0).gain * particles->gradient_sum[i].w * excess / world->step.reach;
-    // The step's pressure is the sum over its iterations.
-    particles->floor[i] =
-        world->step.project_only ? -particles->now.pressure[i] * world->step.reach : 0;
 }

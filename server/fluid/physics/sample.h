@@ -5,7 +5,7 @@
 
 typedef struct Sample {
     float wetness;  // the share of the room there that water fills: a half at the surface
-    float pressure; // p/ρ, m²/s²
+    float pressure; // p/ρ, m²/s²: a plain sum, as the water on a wall bears for the wall too
     Vec3 velocity;  // as particles keep it
 } Sample;
 
@@ -23,16 +23,13 @@ PORTABLE Sample sample_water(const World *world, Vec3 point)
             if (vec3_dot(toward, toward) >= kernel->support * kernel->support)
                 continue;
             float weight = kernel_pair(kernel, toward).density;
-            // Carried to the point by the water's weight, so that a gauge on a wall reads true.
-            float pressure = now->pressure[j] - vec3_dot(world->step.gravity, toward);
-            sample.pressure += weight * pressure;
+            sample.pressure += weight * now->pressure[j];
             sample.velocity = vec3_add_scaled(sample.velocity, vec4_xyz(now->velocity[j]), weight);
             total += weight;
         }
     }
     if (total > 0) {
         sample.wetness = total / max_f(1 - walls_at(&world->model, point).w, 0.5f);
-        sample.pressure /= total;
         sample.velocity = vec3_scale(sample.velocity, 1 / total);
     }
     return sample;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/fluid/physics/flight.h"
+#include "server/fluid/physics/random.h"
 #include "server/fluid/physics/sample.h"
 
 // Water bursts when its inertia is this many times its surface tension: a Weber number.
@@ -53,10 +54,9 @@ PORTABLE void burst_if_chosen(const World *world, int i)
     float share = (1 - DROP_SIZE_RATIO) / (1 - powf(DROP_SIZE_RATIO, SHOWER_DROPS));
     for (int k = 0; k < SHOWER_DROPS; k++) {
         // Drops string out along the flight, as they do from a ligament.
-        Vec3 scatter =
-            vec3_scale(splash_random_vector(&seed), BURST_SPREAD * vec3_length(relative));
+        Vec3 scatter = vec3_scale(random_vector(&seed), BURST_SPREAD * vec3_length(relative));
         scatter =
-            vec3_add_scaled(scatter, relative, 2 * BURST_SPREAD * (2 * splash_random(&seed) - 1));
+            vec3_add_scaled(scatter, relative, 2 * BURST_SPREAD * (2 * random_unit(&seed) - 1));
         Drop drop = {position, vec3_add(velocity, scatter), share, 0, true};
         shower->drops[k] = drop;
         excess = vec3_add_scaled(excess, scatter, share);

@@ -48,18 +48,3 @@ PORTABLE void nominate(int *nominee, int i)
     }
 #endif
 }
-
-// A number in [0, 1) that looks random, but is the same in every run.
-PORTABLE float splash_random(unsigned *seed)
-{
-    *seed = *seed * 747796405u + 2891336453u;
-    unsigned mixed = ((*seed >> ((*seed >> 28) + 4)) ^ *seed) * 277803737u;
-    return (float)((mixed ^ mixed >> 22) >> 8) * 0x1p-24f;
-}
-
-// In the cube from -1 to 1.
-PORTABLE Vec3 splash_random_vector(unsigned *seed)
-{
-    float x = splash_random(seed), y = splash_random(seed), z = splash_random(seed);
-    return vec3(2 * x - 1, 2 * y - 1, 2 * z - 1);
-}

@@ -20,6 +20,7 @@ typedef struct Step {
 
     float warm_start; // share of the last step's pressure that the density solve starts from
     float correction; // share of the existing compression that this step removes
+    float urgency;    // turns the compression to remove into a speed: about 1 / reach
     float divergence_tolerance, density_tolerance; // mean compression left unsolved
     int min_iterations;
 
@@ -27,7 +28,7 @@ typedef struct Step {
     bool project_only; // SOLVER_PBF only: move particles apart, and let no time pass
 } Step;
 
-// A step's Totals, in spacings and steps.
+// A step's Totals: impulses in spacings a step, and speeds in units of its urgency.
 enum {
     STEP_IMPULSE = 0, // three entries: what the walls gave the water
     STEP_TORQUE = 3,  // three entries: its moment about the pivot
