@@ -14,7 +14,7 @@ typedef struct Packing {
     int size[3];
     const DistanceField *field;
     float spacing;
-    float jitter;
+    bool jittered;
 } Packing;
 
 static int fit(float length, float spacing)
@@ -34,20 +34,24 @@ static Packing pack_box(const Container *container, Vec3 box, float spacing)
     return packing;
 }
 
-// Takes every site inside the wall, which gives the right number for the volume, and moves those
-// that are too near to it inward. Settling evens out the rest.
+// A site is taken if a random point of its cell is inside, so that every chamber gets the right
+// number however its walls cut the lattice. Those too near a wall are moved inward.
 static bool site_position(const Packing *packing, int x, int y, int z, Vec4 *position)
 {
     Vec3 pitch = packing->pitch;
     Vec3 site =
         vec3_add(packing->origin, vec3((float)x * pitch.x, (float)y * pitch.y, (float)z * pitch.z));
-    DistanceSample wall = distance_field_sample(packing->field, site);
-    if (wall.distance <= 0)
-        return false;
     unsigned seed = (unsigned)((z * 1021 + y) * 1031 + x);
     random_unit(&seed);
-    site = vec3_add_scaled(site, random_vector(&seed), packing->jitter);
-    wall = distance_field_sample(packing->field, site);
+    Vec3 scatter = packing->jittered ? random_vector(&seed) : vec3(0, 0, 0);
+    Vec3 lot = vec3_add_scaled(
+        site, vec3(scatter.x * pitch.x, scatter.y * pitch.y, scatter.z * pitch.z), 0.49f);
+    if (distance_field_at(packing->field, lot) <= 0)
+        return false;
+    site = vec3_lerp(site, lot, 2 * JITTER);
+    if (distance_field_at(packing->field, site) <= 0)
+        site = lot;
+    DistanceSample wall = distance_field_sample(packing->field, site);
     Vec3 moved =
         vec3_add_scaled(site, wall.gradient, max_f(0.35f * packing->spacing - wall.distance, 0));
     *position = vec4(distance_field_at(packing->field, moved) > wall.distance ? moved : site, 1);
@@ -99,7 +103,7 @@ bool fill_container(Fill *fill, const FluidConfig *config, const Container *cont
                          spacing, needed, FLUID_MAX_PARTICLES);
 
     Packing packing = pack_box(container, box, spacing);
-    packing.jitter = is_block ? 0 : JITTER * spacing;
+    packing.jittered = !is_block;
     int wanted =
         is_block ? packing.size[0] * packing.size[1] * packing.size[2] : (int)lround(needed);
     int layers = is_block ? packing.size[1] : (int)ceilf(box.y / packing.pitch.y);

@@ -60,16 +60,18 @@ static bool build_model(Model *model, const FluidConfig *config, const Container
                         Error *error)
 {
     const FluidSettings *settings = &config->settings;
-    float size = vec3_largest(vec3_sub(container->high, container->low));
-    *model = (Model){.solver = settings->solver,
-                     .kernel = calibrate_kernel(settings, config->spacing),
-                     .spacing = config->spacing,
-                     .pivot = config->pivot,
-                     .container = container->field,
-                     .viscosity = settings->viscosity,
-                     .wall_friction = settings->wall_friction,
-                     .speed_limit =
-                         SPEED_LIMIT * sqrtf(2 * max_f(settings->gravity, EARTH_GRAVITY) * size)};
+    Vec3 extent = vec3_sub(container->high, container->low);
+    *model =
+        (Model){.solver = settings->solver,
+                .kernel = calibrate_kernel(settings, config->spacing),
+                .spacing = config->spacing,
+                .pivot = config->pivot,
+                .extent = extent,
+                .container = container->field,
+                .viscosity = settings->viscosity,
+                .wall_friction = settings->wall_friction,
+                .speed_limit = SPEED_LIMIT * sqrtf(2 * max_f(settings->gravity, EARTH_GRAVITY) *
+                                                   vec3_largest(extent))};
     calibrate_model(model, settings);
     return walls_build(model, container, error);
 }

@@ -20,6 +20,7 @@ typedef struct Model {
     Kernel kernel;
     float spacing; // m
     Vec3 pivot;
+    Vec3 extent; // of the container, m
     DistanceField container;
     Walls walls;
 

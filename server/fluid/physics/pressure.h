@@ -87,7 +87,10 @@ PORTABLE void begin_density(const World *world, int i)
     const Step *step = &world->step;
     float excess = particles->density[i] - 1, gap = min_f(excess + CONTACT_GAP, 0);
     float removed = step->correction * (excess - gap) + max_f(step->correction, GAP_CLOSING) * gap;
-    particles->source[i] += min_f(removed, MAX_CORRECTION) * step->urgency;
+    // Water with nowhere to go, as in a full tank, stays a little compressed at a bounded pressure.
+    float load = min_f(particles->now.pressure[i] / step->pressure_limit, 1.2f);
+    removed = removed > 0 ? min_f(removed, MAX_CORRECTION) * (1 - load * load * load) : removed;
+    particles->source[i] += removed * step->urgency;
     particles->impulse[i] += step->warm_start * particles->now.pressure[i] * step->reach;
     add_gravity(world, i);
 }
