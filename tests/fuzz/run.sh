@@ -6,7 +6,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-build=build-fuzz
+build='build-fuzz'
 targets=(frame container recording client_message server_message)
 [ $# -lt 2 ] || targets=("${@:2}")
 if [ $# -eq 0 ]; then

@@ -1,6 +1,6 @@
 """Compares the surface's speed with splashsurf's, and the frames' size with Draco's, on one core.
 
-Needs `pip install pysplashsurf DracoPy meshio`, and a build with its tests.
+Needs `pip install pysplashsurf==0.14.1.0 DracoPy meshio`, and a build with its tests.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 from statistics import mean
 
@@ -39,17 +40,21 @@ def splashsurf_seconds(file: Path, spacing: float, cell: float) -> float:
     """The quickest of its modes, with the solver's support of two spacings."""
     particles = meshio.read(file).points.astype("float32", order="C")
     times = []
-    for subdomains, auto_disable in (False, True), (True, True), (True, False):
+    for subdomains, threaded in product((False, True), repeat=2):
         began = time.perf_counter()
-        pysplashsurf.reconstruct_surface(
+        # In release 0.14 the lengths are in particle radii, though its help says otherwise.
+        result = pysplashsurf.reconstruct_surface(
             particles,
             particle_radius=spacing / 2,
-            smoothing_length=spacing,
-            cube_size=cell,
+            smoothing_length=2,
+            cube_size=2 * cell / spacing,
+            multi_threading=threaded,
             subdomain_grid=subdomains,
-            subdomain_grid_auto_disable=auto_disable,
+            subdomain_grid_auto_disable=False,
         )
         times.append(time.perf_counter() - began)
+        if not math.isclose(result.grid.cell_size, cell, rel_tol=1e-3):
+            sys.exit(f"splashsurf took cells of {result.grid.cell_size} m, not {cell} m")
     return min(times)
 
 
