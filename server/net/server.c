@@ -61,7 +61,8 @@ static void drop(Connection *connection)
 
 static void offer_output(Server *server, Connection *connection)
 {
-    if (!connection->ping_due && !viewer_has_output(&connection->viewer, server->room))
+    bool due = connection->ping_due || viewer_has_output(&connection->viewer, server->room);
+    if (!due || connection->dropped)
         return;
     lws_callback_on_writable(connection->socket);
     server->writing = true;
@@ -86,7 +87,7 @@ static void enforce_deadline(Server *server, Connection *connection, double now)
 {
     Viewer *viewer = &connection->viewer;
     double quiet = now - fmax(connection->heard_at, connection->pinged_at);
-    connection->ping_due = viewer->stage == STAGE_VIEWING && quiet > PING_SECONDS;
+    connection->ping_due |= viewer->stage == STAGE_VIEWING && quiet > PING_SECONDS;
     if (viewer->stage == STAGE_VIEWING)
         connection->deadline = connection->heard_at + SILENCE_SECONDS;
     else if (viewer->stage != STAGE_ARRIVING)
@@ -223,9 +224,9 @@ static int transmit(Server *server, Connection *connection)
         lws_close_reason(connection->socket, output.close_code, bytes, output.size);
         return -1;
     }
-    // A ping waits behind a long message on a slow link, but a peer that takes the pieces is alive.
-    if (!output.first)
-        connection->heard_at = now;
+    // A long message can lie in a proxy's buffer for longer than the silence allowed. Pings among
+    // its pieces let the viewer show that it is reading.
+    connection->ping_due = !output.last;
     int kind = output.kind == OUTPUT_TEXT ? LWS_WRITE_TEXT : LWS_WRITE_BINARY;
     int flags = lws_write_ws_flags(kind, output.first, output.last);
     if (lws_write(connection->socket, bytes, output.size, flags) < 0)

@@ -120,6 +120,8 @@ def narrow(options):
     """The picture's age on a link with half the stream's bandwidth, against a direct viewer's."""
     with start(options) as server:
         direct, first_seen = server.join(watch=True), {}
+        container = len(direct.binary())
+        report("the container", container / 1e3, "KB")
         frames_for(direct, 2)
         stream = sum(len(frame) for _, frame in frames_for(direct, 2)) / 2
         report("the stream", 8e-6 * stream, "Mbit/s")
@@ -132,7 +134,7 @@ def narrow(options):
 
         threading.Thread(target=note_frames, daemon=True).start()
         for round_trip in (0.002, 0.1):
-            with slow_link(server.port, round_trip, stream / 2) as port:
+            with slow_link(server.port, round_trip, stream / 2, free_bytes=container) as port:
                 viewer = Client("127.0.0.1", port).log_in(watch=True)
                 viewer.binary()
                 shown = frames_for(viewer, options.seconds)
@@ -193,7 +195,9 @@ def stop(options):
         command = crowd_command(options, server, 200, 20, 60)
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as load:
             load.stdout.readline()
-            viewer, began = server.join(), time.monotonic()
+            viewer = server.join()
+            viewer.until(is_frame)
+            began = time.monotonic()
             server.process.terminate()
             assert viewer.refusal() == ("shutdown", 1001) and server.process.wait() == 0
             report("the process has ended after", time.monotonic() - began, "s", most=1)

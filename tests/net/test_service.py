@@ -6,8 +6,9 @@ import subprocess
 import time
 
 import pytest
+from slow_link import slow_link
 from stand_in import CRAWLS, DIVERGES, FAILS, HANGS, container, frame, said
-from wire import PATIENCE, eventually
+from wire import PATIENCE, Client, eventually
 
 
 def test_a_viewer_gets_the_welcome_the_state_the_container_and_then_frames(serve):
@@ -186,6 +187,12 @@ def test_metrics_are_in_prometheus_format_and_hold_no_viewers_text(serve):
     assert server.get("/")[0] == 404
     assert server.get("/healthz", "HEAD") == (200, "")
     assert server.get("/healthz", "POST")[0] == 501
+
+
+def test_a_container_that_takes_long_to_arrive_is_not_taken_for_silence(serve):
+    server = serve()
+    with slow_link(server.port, 0, bytes_per_second=300000 / 9) as port:
+        frame(Client("127.0.0.1", port).log_in())
 
 
 def test_silent_connections_are_dropped_and_slow_nobody(serve):

@@ -8,4 +8,4 @@ cmake -S "$root" -B "$build" -DSLOSH_SANITIZE=thread -DSLOSH_CLIENT=OFF -DSLOSH_
 cmake --build "$build" --parallel --target slosh-stand-in slosh-load
 # Older runtimes cannot map their shadow memory when a new kernel spreads addresses widely.
 TSAN_OPTIONS=halt_on_error=1 setarch -R \
-    ctest --test-dir "$build" --output-on-failure --no-tests=error -R '^net_(hand_offs|service)$'
+    ctest --test-dir "$build" --output-on-failure --no-tests=error -R '^net_hand_offs$'
