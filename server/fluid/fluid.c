@@ -107,6 +107,8 @@ static bool settle(Fluid *fluid, Error *error)
         Totals totals;
         if (!run_step(fluid, &step, &totals, error))
             return false;
+        pace_update(&fluid->pace, &step, &totals, fluid->backend->world.particles.count);
+        fluid->pace.top_speed = fluid->pace.typical_speed = 0;
     }
     model->solver = fluid->settings.solver;
     memcpy(fluid->settling_seconds, fluid->backend->seconds, sizeof fluid->settling_seconds);

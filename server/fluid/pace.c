@@ -88,15 +88,15 @@ static float calm_correction(const Pace *pace, const Model *model, int iteration
     return min_f(0.5f * (float)(iterations * (iterations + 1)) / (layers * layers), 0.1f);
 }
 
-// Well above any pressure that the water's weight, spin, speed and tension explain.
-static float pressure_limit(const Pace *pace, const Model *model, const FrameMotion *motion)
+// Above any pressure that the water's weight, spin, speed and tension explain.
+static float yield_pressure(const Pace *pace, const Model *model, const FrameMotion *motion)
 {
     Vec3 g = motion->gravity;
     float size = vec3_largest(model->extent);
     float weight = vec3_dot(vec3(fabsf(g.x), fabsf(g.y), fabsf(g.z)), model->extent);
     float spin = vec3_dot(motion->spin, motion->spin) * size * size / 4;
     float flow = 4 * pace->typical_speed * pace->typical_speed;
-    return 2 * (weight + spin + flow + 4 * model->capillary_speed_2) + 0.1f * EARTH_GRAVITY * size;
+    return 1.5f * (weight + spin + flow + 4 * model->capillary_speed_2) + 0.1f * EARTH_GRAVITY * size;
 }
 
 // Calm water keeps nearly all of its pressure and is corrected gently, so it comes to rest. Violent
@@ -122,7 +122,7 @@ Step pace_plan(const Pace *pace, const Model *model, const FrameMotion *motion, 
         .correction = correction,
         // A step that a high frame rate has cut short must not correct any faster for it.
         .urgency = model->spacing / max_f(dt, pace_step_limit(pace, model) / 2),
-        .pressure_limit = pressure_limit(pace, model, motion),
+        .yield_pressure = yield_pressure(pace, model, motion),
         .divergence_tolerance = DIVERGENCE_TOLERANCE,
         .density_tolerance = effort.tolerance * lerp_f(0.1f, 1, violent),
         .min_iterations = effort.min_iterations,

@@ -18,6 +18,11 @@ enum { MAX_DIVERGENCE_ITERATIONS = 4, MAX_DENSITY_ITERATIONS = 40 };
 #define CONTACT_GAP 0.01f
 #define GAP_CLOSING 0.5f
 
+// Water with nowhere to go, as in a full tank, would wind its pressure up without end. Past the
+// yield pressure it is allowed this much compression for each further such pressure.
+#define YIELD 0.1f
+#define MAX_YIELD 1.0f
+
 // Iteration k of Chebyshev's method of the fourth kind. n of these reach as far through the water
 // as about n² Jacobi iterations, and they may stop after any number.
 typedef struct Relaxation {
@@ -85,12 +90,11 @@ PORTABLE void begin_density(const World *world, int i)
 {
     const Particles *particles = &world->particles;
     const Step *step = &world->step;
+    float overload = max_f(particles->now.pressure[i] / step->yield_pressure - 1, 0);
     float excess = particles->density[i] - 1, gap = min_f(excess + CONTACT_GAP, 0);
+    excess -= min_f(YIELD * overload, MAX_YIELD);
     float removed = step->correction * (excess - gap) + max_f(step->correction, GAP_CLOSING) * gap;
-    // Water with nowhere to go, as in a full tank, stays a little compressed at a bounded pressure.
-    float load = min_f(particles->now.pressure[i] / step->pressure_limit, 1.2f);
-    removed = removed > 0 ? min_f(removed, MAX_CORRECTION) * (1 - load * load * load) : removed;
-    particles->source[i] += removed * step->urgency;
+    particles->source[i] += min_f(removed, MAX_CORRECTION) * step->urgency;
     particles->impulse[i] += step->warm_start * particles->now.pressure[i] * step->reach;
     add_gravity(world, i);
 }

@@ -21,7 +21,7 @@ typedef struct Step {
     float warm_start;     // share of the last step's pressure that the density solve starts from
     float correction;     // share of the existing compression that this step removes
     float urgency;        // turns the compression to remove into a speed: about 1 / reach
-    float pressure_limit; // the p/ρ up to which it is worth removing, m²/s²
+    float yield_pressure; // p/ρ above which compression is let be, m²/s²
     float divergence_tolerance, density_tolerance; // mean compression left unsolved
     int min_iterations;
 
