@@ -96,7 +96,8 @@ static float yield_pressure(const Pace *pace, const Model *model, const FrameMot
     float weight = vec3_dot(vec3(fabsf(g.x), fabsf(g.y), fabsf(g.z)), model->extent);
     float spin = vec3_dot(motion->spin, motion->spin) * size * size / 4;
     float flow = 4 * pace->typical_speed * pace->typical_speed;
-    return 1.5f * (weight + spin + flow + 4 * model->capillary_speed_2) + 0.1f * EARTH_GRAVITY * size;
+    return 1.5f * (weight + spin + flow + 4 * model->capillary_speed_2) +
+           0.1f * EARTH_GRAVITY * size;
 }
 
 // Calm water keeps nearly all of its pressure and is corrected gently, so it comes to rest. Violent

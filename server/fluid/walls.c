@@ -67,12 +67,13 @@ static float half_space_distance(const HalfSpace *half, float density)
 
 // The integral levels off at the wall, so a particle that is squeezed behind the first layer would
 // stay there. A parabola on top of it keeps the wall's push growing. A wide kernel gets a wide one,
-// which loosens the layers that form along a wall, and their drag on a wave.
+// which loosens the layers that form along a wall, and their drag on a wave. A hard core then keeps
+// even crushed water off the last guard, which the pressure solve knows nothing of.
 static float barrier(const Model *model, float distance)
 {
-    float reach = model->kernel.support - 1.5f * model->spacing;
-    float depth = max_f(1 - distance / reach, 0);
-    return 0.25f * depth * depth;
+    float depth = max_f(1 - distance / (model->kernel.support - 1.5f * model->spacing), 0);
+    float core = max_f(1 - distance / (model->spacing / 2), 0);
+    return 0.2f * depth * depth + 0.5f * powf(core, 4);
 }
 
 // The wall is set back until water half a spacing from it has just the rest density, so that the
