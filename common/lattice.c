@@ -125,24 +125,31 @@ bool lattice_from_values(Lattice *lattice, const Grid *grid, const float *values
     return true;
 }
 
-static void dilate_row(const Grid *grid, const uint64_t *nodes, int y, int z, uint64_t *dilated)
+// Along z, then y, then x. An empty row lies before and after the slab's.
+static void dilate_slab(const Grid *grid, const uint64_t *nodes, int z, uint64_t *dilated)
 {
-    int words = lattice_row_words(grid);
-    uint64_t near[(LATTICE_MAX_SIZE + 63) / 64] = {0};
-    for (int k = max_i(z - 1, 0); k <= min_i(z + 1, grid->size[2] - 1); k++)
-        for (int j = max_i(y - 1, 0); j <= min_i(y + 1, grid->size[1] - 1); j++)
-            for (int w = 0; w < words; w++)
-                near[w] |= nodes[lattice_word(grid, 0, j, k) + w];
-    for (int w = 0; w < words; w++)
-        dilated[w] = (near[w] | bits_before(near, w) | bits_after(near, w, words)) &
-                     bits_below(grid->size[0] - 64 * w);
+    int words = lattice_row_words(grid), count = words * grid->size[1];
+    const uint64_t *here = nodes + lattice_word(grid, 0, 0, z);
+    const uint64_t *front = z > 0 ? here - count : here;
+    const uint64_t *back = z + 1 < grid->size[2] ? here + count : here;
+    uint64_t slab[(LATTICE_MAX_SIZE + 2) * LATTICE_MAX_ROW_WORDS];
+    memset(slab, 0, (size_t)(count + 2 * words) * sizeof *slab);
+    for (int i = 0; i < count; i++)
+        slab[i + words] = front[i] | here[i] | back[i];
+    for (int i = 0; i < count; i++)
+        slab[i] |= slab[i + words] | slab[i + 2 * words];
+    for (int w = 0; w < words; w++) {
+        uint64_t within = bits_below(grid->size[0] - 64 * w);
+        for (const uint64_t *row = slab; row < slab + count; row += words)
+            dilated[row - slab + w] =
+                (row[w] | bits_before(row, w) | bits_after(row, w, words)) & within;
+    }
 }
 
 void lattice_dilate(const Grid *grid, const uint64_t *nodes, uint64_t *dilated)
 {
     for (int z = 0; z < grid->size[2]; z++)
-        for (int y = 0; y < grid->size[1]; y++)
-            dilate_row(grid, nodes, y, z, dilated + lattice_word(grid, 0, y, z));
+        dilate_slab(grid, nodes, z, dilated + lattice_word(grid, 0, 0, z));
 }
 
 static bool reaches_margin(const Lattice *walls)

@@ -14,6 +14,7 @@ enum {
     LATTICE_MAX_CELLS = 384, // along a container's longest side
     LATTICE_MARGIN = 2,      // cells around the container's bounds
     LATTICE_MAX_SIZE = 400,  // nodes along an axis
+    LATTICE_MAX_ROW_WORDS = (LATTICE_MAX_SIZE + 63) / 64,
     LATTICE_MAX_CROSSINGS = 1 << 21,
     LATTICE_LEVELS = 256, // crossing k lies (k + 0.5) / LATTICE_LEVELS of the way along its edge
 };

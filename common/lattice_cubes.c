@@ -106,6 +106,12 @@ static void add_cell(const CubeCase *cube, const Lattice *lattice, const size_t 
     }
 }
 
+static bool rows_are_crossed(const Lattice *lattice, size_t first_word, int words)
+{
+    size_t last = 3 * (first_word + (size_t)words) - 1;
+    return lattice->first[last] != lattice->first[3 * first_word] || lattice->edges[last];
+}
+
 static bool add_row(const CubeTable *table, const Lattice *lattice, const uint64_t *active, int y,
                     int z, Mesh *mesh, Error *error)
 {
@@ -114,6 +120,9 @@ static bool add_row(const CubeTable *table, const Lattice *lattice, const uint64
     size_t rows[4];
     for (int row = 0; row < 4; row++)
         rows[row] = lattice_word(grid, 0, y + row % 2, z + row / 2);
+    if (!rows_are_crossed(lattice, rows[0], 2 * words) &&
+        !rows_are_crossed(lattice, rows[2], 2 * words))
+        return true;
     for (int w = 0; w < words; w++) {
         uint64_t corners[8], any = 0, all = UINT64_MAX;
         uint64_t cells = bits_below(grid->size[0] - 1 - 64 * w);

@@ -22,7 +22,10 @@ struct LatticeField {
     Mesh sheet; // the free surface, in cells
     DistanceField field;
     float *sums, *weights; // one a node, zero between calls
-    uint64_t *wet, *reached, *spare;
+    uint64_t *wet;         // the nodes whose value is positive, unless they are near
+    uint64_t *near;        // those that have a distance of their own
+    uint64_t *was_wet, *spare;
+    uint64_t *bits; // the memory of those four
 };
 
 LatticeField *lattice_field_create(Error *error)
@@ -38,9 +41,9 @@ LatticeField *lattice_field_create(Error *error)
 static void free_nodes(LatticeField *builder)
 {
     free(builder->field.values);
-    free(builder->wet);
+    free(builder->bits);
     builder->field = (DistanceField){0};
-    builder->wet = NULL;
+    builder->bits = NULL;
 }
 
 void lattice_field_destroy(LatticeField *builder)
@@ -52,45 +55,69 @@ void lattice_field_destroy(LatticeField *builder)
     free(builder);
 }
 
+// A new field is dry, and far from any surface.
 static bool fit_grid(LatticeField *builder, const Grid *grid, Error *error)
 {
-    if (memcmp(builder->field.grid.size, grid->size, sizeof grid->size) != 0) {
+    const Grid *old = &builder->field.grid;
+    if (old->cell != grid->cell || memcmp(old->size, grid->size, sizeof grid->size) != 0) {
         size_t nodes = grid_node_count(grid), words = lattice_word_count(grid);
         free_nodes(builder);
         builder->field.values = calloc(3 * nodes, sizeof(float));
-        builder->wet = calloc(3 * words, sizeof(uint64_t));
-        if (!builder->field.values || !builder->wet) {
+        builder->bits = calloc(4 * words, sizeof(uint64_t));
+        if (!builder->field.values || !builder->bits) {
             error_set(error, "out of memory for a field of %zu nodes", nodes);
             return false;
         }
         builder->sums = builder->field.values + nodes, builder->weights = builder->sums + nodes;
-        builder->reached = builder->wet + words, builder->spare = builder->reached + words;
+        builder->wet = builder->bits, builder->near = builder->bits + words;
+        builder->was_wet = builder->bits + 2 * words, builder->spare = builder->bits + 3 * words;
+        for (size_t node = 0; node < nodes; node++)
+            builder->field.values[node] = -LATTICE_FIELD_REACH * grid->cell;
     }
     builder->field.grid = *grid;
     return true;
 }
 
-// Every node starts far from the surface. Water that wets a wall carries on for two cells more.
-static void fill_far(LatticeField *builder, const Lattice *water, const uint64_t *active)
+static void swap(uint64_t **a, uint64_t **b)
 {
-    const Grid *grid = &water->grid;
-    size_t words = lattice_word_count(grid);
-    memcpy(builder->wet, water->signs, words * sizeof *builder->wet);
+    uint64_t *kept = *a;
+    *a = *b, *b = kept;
+}
+
+static size_t first_node(const Grid *grid, size_t word)
+{
+    int node[3];
+    lattice_word_start(grid, word, node);
+    return grid_index(grid, node[0], node[1], node[2]);
+}
+
+// Water that wets a wall carries on for two cells more.
+static void find_wet(LatticeField *builder, const Lattice *water, const uint64_t *active)
+{
+    size_t words = lattice_word_count(&water->grid);
+    swap(&builder->wet, &builder->was_wet);
+    uint64_t *wet = builder->wet, *grown = builder->spare;
+    memcpy(wet, water->signs, words * sizeof *wet);
     for (int step = 0; step < 2; step++) {
-        lattice_dilate(grid, builder->wet, builder->spare);
+        lattice_dilate(&water->grid, wet, grown);
         for (size_t word = 0; word < words; word++)
-            builder->wet[word] |= builder->spare[word] & ~active[word];
+            wet[word] |= grown[word] & ~active[word];
     }
-    float far = LATTICE_FIELD_REACH * grid->cell;
-    for (size_t word = 0; word < words; word++) {
-        int node[3];
-        lattice_word_start(grid, word, node);
-        float *run = builder->field.values + grid_index(grid, node[0], node[1], node[2]);
-        int count = min_i(64, grid->size[0] - node[0]);
-        for (int bit = 0; bit < count; bit++)
-            run[bit] = -far;
-        for (uint64_t wet = builder->wet[word]; wet;)
-            run[bits_take(&wet)] = far;
+}
+
+// Makes every node far from the surface. Most of them already were, in the last frame.
+static void fill_far(LatticeField *builder)
+{
+    const Grid *grid = &builder->field.grid;
+    float far[2] = {-LATTICE_FIELD_REACH * grid->cell, LATTICE_FIELD_REACH * grid->cell};
+    for (size_t word = 0, words = lattice_word_count(grid); word < words; word++) {
+        uint64_t wet = builder->wet[word];
+        uint64_t stale = builder->near[word] | (wet ^ builder->was_wet[word]);
+        float *run = stale ? builder->field.values + first_node(grid, word) : NULL;
+        while (stale) {
+            int bit = bits_take(&stale);
+            run[bit] = far[wet >> bit & 1];
+        }
     }
 }
 
@@ -131,16 +158,16 @@ static void add_polygon(LatticeField *builder, Vec3 centre, Vec3 area)
         }
     for (int corner = 0; corner < 8; corner++) {
         int x = cell[0] + corner % 2, y = cell[1] + corner / 2 % 2, z = cell[2] + corner / 4;
-        builder->spare[lattice_word(grid, x, y, z)] |= (uint64_t)1 << (x & 63);
+        builder->near[lattice_word(grid, x, y, z)] |= (uint64_t)1 << (x & 63);
     }
 }
 
-// Leaves the corners of the polygons' cells in `spare`.
+// Leaves the corners of the polygons' cells in `near`.
 static void add_polygons(LatticeField *builder)
 {
     const Vec3 *positions = builder->sheet.positions;
     const uint32_t *corners = builder->sheet.indices;
-    memset(builder->spare, 0, lattice_word_count(&builder->field.grid) * sizeof *builder->spare);
+    memset(builder->near, 0, lattice_word_count(&builder->field.grid) * sizeof *builder->near);
     for (uint32_t left = builder->sheet.triangle_count; left > 0;) {
         uint32_t apex = corners[0], last = corners[1];
         Vec3 sum = vec3_add(positions[apex], positions[last]), area = vec3(0, 0, 0);
@@ -156,28 +183,28 @@ static void add_polygons(LatticeField *builder)
     }
 }
 
-// Gives its distance to each node of `reached` that is not in `done`. Shell 1 is all that the
-// polygons reached; no node of a later shell is nearer the surface than the shell's number.
-static void fill_shell(LatticeField *builder, int shell, const uint64_t *done)
+// Grows `near` by a node, and gives the new ones their distance. Shell 1 is all that the polygons
+// reached; no node of a later shell is nearer the surface than the shell's number.
+static void fill_shell(LatticeField *builder, int shell)
 {
     const Grid *grid = &builder->field.grid;
-    for (size_t word = 0; word < lattice_word_count(grid); word++) {
-        uint64_t nodes = builder->reached[word] & ~(shell > 1 ? done[word] : 0);
-        if (!nodes)
-            continue;
-        int node[3];
-        lattice_word_start(grid, word, node);
-        size_t start = grid_index(grid, node[0], node[1], node[2]);
+    lattice_dilate(grid, builder->near, builder->spare);
+    swap(&builder->near, &builder->spare);
+    float *values = builder->field.values, *sums = builder->sums, *weights = builder->weights;
+    float cell = grid->cell, bounds[2] = {-(float)shell * cell, (float)shell * cell};
+    for (size_t word = 0, words = lattice_word_count(grid); word < words; word++) {
+        uint64_t nodes = builder->near[word] & ~(shell > 1 ? builder->spare[word] : 0);
+        size_t start = nodes ? first_node(grid, word) : 0;
         while (nodes) {
-            size_t at = start + (size_t)bits_take(&nodes);
-            float *value = &builder->field.values[at];
+            int bit = bits_take(&nodes);
+            size_t at = start + (size_t)bit;
             if (shell > 1) {
-                *value = copysignf((float)shell * grid->cell, *value);
+                values[at] = bounds[builder->wet[word] >> bit & 1];
                 continue;
             }
-            if (builder->weights[at] > 0)
-                *value = grid->cell * (builder->sums[at] / builder->weights[at]);
-            builder->sums[at] = builder->weights[at] = 0;
+            if (weights[at] > 0)
+                values[at] = cell * (sums[at] / weights[at]);
+            sums[at] = weights[at] = 0;
         }
     }
 }
@@ -185,17 +212,13 @@ static void fill_shell(LatticeField *builder, int shell, const uint64_t *done)
 const DistanceField *lattice_field_build(LatticeField *builder, const Lattice *water,
                                          const LatticeDomain *domain, Error *error)
 {
-    const Grid *grid = &water->grid;
-    if (!fit_grid(builder, grid, error) ||
+    if (!fit_grid(builder, &water->grid, error) ||
         !lattice_triangulate(&builder->table, water, domain->active, &builder->sheet, error))
         return NULL;
-    fill_far(builder, water, domain->active);
+    find_wet(builder, water, domain->active);
+    fill_far(builder);
     add_polygons(builder);
-    for (int shell = 1; shell < LATTICE_FIELD_REACH; shell++) {
-        lattice_dilate(grid, builder->spare, builder->reached);
-        fill_shell(builder, shell, builder->spare);
-        uint64_t *done = builder->reached;
-        builder->reached = builder->spare, builder->spare = done;
-    }
+    for (int shell = 1; shell < LATTICE_FIELD_REACH; shell++)
+        fill_shell(builder, shell);
     return &builder->field;
 }

@@ -206,9 +206,11 @@ static void code_crossing(Coder *coder, CrossingModel *model, Prediction predict
         *crossing = (uint8_t)(own->level << shift | 1 << (shift - 1));
 }
 
-static void code_column(Coder *coder, CrossingModel *model, int pass, int node[3])
+static void code_column(Coder *coder, CrossingModel *model, int pass, int u, int v)
 {
     const Columns *columns = &model->columns[axis_order[pass]];
+    int node[3] = {0};
+    node[columns->u] = u, node[columns->v] = v;
     const uint32_t *column = columns->start + column_of(columns, node);
     for (uint32_t i = column[0]; i < column[1]; i++) {
         Crossing *own = &model->crossings[i];
@@ -227,12 +229,11 @@ bool code_crossings(Coder *coder, const Lattice *lattice, int bits, Bytes *scrat
         return false;
     for (int pass = 0; pass < 3; pass++) {
         const Columns *columns = &model.columns[axis_order[pass]];
+        const uint32_t *column = columns->start;
         for (int v = 0; v < lattice->grid.size[columns->v] && !coder->input.failed; v++)
-            for (int u = 0; u < columns->width; u++) {
-                int node[3] = {0};
-                node[columns->u] = u, node[columns->v] = v;
-                code_column(coder, &model, pass, node);
-            }
+            for (int u = 0; u < columns->width; u++, column++)
+                if (column[0] < column[1])
+                    code_column(coder, &model, pass, u, v);
     }
     return true;
 }

@@ -2,7 +2,7 @@
 // bit says that a whole word's nodes of that kind follow suit. Only the rest are coded singly.
 #include "protocol/lattice_codec.h"
 
-enum { EARLIER_NEIGHBORS = 8, MOST_ROW_WORDS = (LATTICE_MAX_SIZE + 63) / 64 };
+enum { EARLIER_NEIGHBORS = 8 };
 
 typedef struct SignModel {
     Odds surprise[2];                        // by whether the word has open nodes
@@ -15,7 +15,7 @@ typedef struct Rows {
     const uint64_t *here, *below, *back, *back_below, *back_above;
 } Rows;
 
-static const uint64_t empty_row[MOST_ROW_WORDS];
+static const uint64_t empty_row[LATTICE_MAX_ROW_WORDS];
 
 // `nodes` may be NULL, and then every row within the grid is `full_row`.
 static const uint64_t *row_at(const Grid *grid, const uint64_t *nodes, const uint64_t *full_row,
@@ -26,7 +26,8 @@ static const uint64_t *row_at(const Grid *grid, const uint64_t *nodes, const uin
     return nodes ? nodes + lattice_word(grid, 0, y, z) : full_row;
 }
 
-static Rows rows_at(const Grid *grid, const uint64_t *nodes, const uint64_t *full_row, int y, int z)
+static inline Rows rows_at(const Grid *grid, const uint64_t *nodes, const uint64_t *full_row, int y,
+                           int z)
 {
     return (Rows){row_at(grid, nodes, full_row, y, z), row_at(grid, nodes, full_row, y - 1, z),
                   row_at(grid, nodes, full_row, y, z - 1),
@@ -78,8 +79,8 @@ void code_signs(Coder *coder, const Lattice *lattice, const uint64_t *active)
 {
     const Grid *grid = &lattice->grid;
     int words = lattice_row_words(grid);
-    uint64_t full_row[MOST_ROW_WORDS];
-    for (int w = 0; w < MOST_ROW_WORDS; w++)
+    uint64_t full_row[LATTICE_MAX_ROW_WORDS];
+    for (int w = 0; w < LATTICE_MAX_ROW_WORDS; w++)
         full_row[w] = bits_below(grid->size[0] - 64 * w);
     SignModel model = {0};
     for (int z = 0; z < grid->size[2] && !coder->input.failed; z++)

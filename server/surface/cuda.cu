@@ -1,8 +1,10 @@
 // The field on the GPU. Only the signs and the compacted crossings come back.
 #include <cub/device/device_scan.cuh>
+#include <cuda_runtime.h>
 #include <new>
 
 extern "C" {
+#include "server/fluid/cuda/check.h"
 #include "server/surface/backend.h"
 }
 
@@ -34,12 +36,6 @@ struct GpuSurface {
     size_t scan_bytes;
     uint64_t *pinned_signs; // on the host, where the card can copy to at full speed
 };
-
-bool succeeded(cudaError_t status, Error *error)
-{
-    return status == cudaSuccess ||
-           error_set(error, "the GPU failed on the surface: %s", cudaGetErrorString(status));
-}
 
 __device__ int thread_number()
 {
@@ -166,7 +162,8 @@ bool launch(Error *error, size_t threads, void (*kernel)(Parameters...), Argumen
 {
     if (threads > 0)
         kernel<<<(unsigned)((threads + BLOCK - 1) / BLOCK), BLOCK>>>(arguments...);
-    return succeeded(cudaGetLastError(), error);
+    CUDA_TRY(cudaGetLastError());
+    return true;
 }
 
 // Points each array into `memory`, and returns the bytes that they take together.
@@ -193,18 +190,16 @@ size_t lay_out(GpuSurface *surface, char *memory)
 }
 
 // With no memory yet, CUB only says how much it needs.
-bool scan_counts(GpuSurface *surface, Error *error)
+cudaError_t scan_counts(GpuSurface *surface)
 {
     int count = 3 * (int)lattice_word_count(&surface->device.grid);
-    return succeeded(cub::DeviceScan::ExclusiveSum(surface->scan_memory, surface->scan_bytes,
-                                                   surface->device.counts, surface->device.first,
-                                                   count),
-                     error);
+    return cub::DeviceScan::ExclusiveSum(surface->scan_memory, surface->scan_bytes,
+                                         surface->device.counts, surface->device.first, count);
 }
 
-bool copy(void *to, const void *from, size_t bytes, Error *error)
+cudaError_t copy(void *to, const void *from, size_t bytes)
 {
-    return bytes == 0 || succeeded(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), error);
+    return bytes > 0 ? cudaMemcpy(to, from, bytes, cudaMemcpyDefault) : cudaSuccess;
 }
 
 bool set_up(GpuSurface *surface, Error *error)
@@ -215,19 +210,17 @@ bool set_up(GpuSurface *surface, Error *error)
     arrays->row = model->work.size[0], arrays->slab = arrays->row * model->work.size[1];
     arrays->walls.grid = model->walls.grid;
     arrays->ghost_count = model->ghost_count;
-    if (!scan_counts(surface, error))
-        return false;
-    size_t bytes = lay_out(surface, nullptr);
+    CUDA_TRY(scan_counts(surface));
+    size_t bytes = lay_out(surface, nullptr), nodes = grid_node_count(&model->work);
     size_t sign_bytes = lattice_word_count(&arrays->grid) * sizeof(uint64_t);
-    if (!succeeded(cudaMalloc(&surface->memory, bytes), error) ||
-        !succeeded(cudaMallocHost(&surface->pinned_signs, sign_bytes), error))
-        return false;
+    CUDA_TRY(cudaMalloc(&surface->memory, bytes));
+    CUDA_TRY(cudaMallocHost(&surface->pinned_signs, sign_bytes));
     lay_out(surface, surface->memory);
-    return succeeded(cudaMemset(surface->memory, 0, bytes), error) &&
-           copy(arrays->walls.values, model->walls.values,
-                grid_node_count(&model->work) * sizeof(float), error) &&
-           copy(arrays->ghosts, model->ghosts, model->ghost_count * sizeof(Ghost), error) &&
-           copy(arrays->active, model->domain.active, sign_bytes, error);
+    CUDA_TRY(cudaMemset(surface->memory, 0, bytes));
+    CUDA_TRY(copy(arrays->walls.values, model->walls.values, nodes * sizeof(float)));
+    CUDA_TRY(copy(arrays->ghosts, model->ghosts, model->ghost_count * sizeof(Ghost)));
+    CUDA_TRY(copy(arrays->active, model->domain.active, sign_bytes));
+    return true;
 }
 
 // Nothing can be done here about a failure, and whoever uses the card next will meet it.
@@ -258,8 +251,8 @@ bool evaluate_field(const Arrays &arrays, const SurfaceStep &step, Error *error)
 {
     size_t nodes = grid_node_count(&arrays.work), ghosts = (size_t)arrays.ghost_count;
     int rim = BLUR_REACH * arrays.slab, within = (int)nodes - 2 * rim;
-    return succeeded(cudaMemsetAsync(arrays.mass, 0, nodes * sizeof(float)), error) &&
-           launch(error, step.count, spread_particles, arrays, step) &&
+    CUDA_TRY(cudaMemsetAsync(arrays.mass, 0, nodes * sizeof(float)));
+    return launch(error, step.count, spread_particles, arrays, step) &&
            launch(error, ghosts / step.ghost_stride + 1, aim_ghosts, arrays, step) &&
            launch(error, ghosts, weigh_ghosts, arrays) &&
            launch(error, ghosts, add_ghosts, arrays) &&
@@ -277,15 +270,20 @@ bool update(void *state, const SurfaceStep *step, Lattice *lattice, Error *error
     GpuSurface *surface = static_cast<GpuSurface *>(state);
     const Arrays &arrays = surface->device;
     size_t words = lattice_word_count(&arrays.grid);
-    if (!evaluate_field(arrays, *step, error) ||
-        !copy(surface->pinned_signs, arrays.signs, words * sizeof(uint64_t), error))
+    if (!evaluate_field(arrays, *step, error))
         return false;
-    memcpy(lattice->signs, surface->pinned_signs, words * sizeof(uint64_t));
+    CUDA_TRY(copy(surface->pinned_signs, arrays.signs, words * sizeof(uint64_t)));
+    if (!launch(error, 3 * words, find_edges, arrays))
+        return false;
+    CUDA_TRY(scan_counts(surface));
+    if (!launch(error, 3 * words, interpolate, arrays))
+        return false;
     // While the card compacts the crossings, the host finds the same edges, and so their number.
-    return launch(error, 3 * words, find_edges, arrays) && scan_counts(surface, error) &&
-           launch(error, 3 * words, interpolate, arrays) &&
-           lattice_find_edges(lattice, surface->model->domain.active, error) &&
-           copy(lattice->crossings, arrays.crossings, lattice->crossing_count, error);
+    memcpy(lattice->signs, surface->pinned_signs, words * sizeof(uint64_t));
+    if (!lattice_find_edges(lattice, surface->model->domain.active, error))
+        return false;
+    CUDA_TRY(copy(lattice->crossings, arrays.crossings, lattice->crossing_count));
+    return true;
 }
 
 } // namespace

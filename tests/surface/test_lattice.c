@@ -223,6 +223,8 @@ static float least_for(float distance)
 
 START_TEST(the_field_never_overestimates_and_carries_on_through_the_glass)
 {
+    build_field(sheet), build_field(everywhere),
+        build_field(drop); // which must leave nothing behind
     const DistanceField *field = build_field(tilted_pool);
     const Grid *grid = &field->grid;
     int faults = 0;
