@@ -57,8 +57,8 @@ static void place_arrays(Cpu *cpu, Arena *arena)
     for (int axis = 0; axis < 3; axis++)
         cpu->coordinates[axis] = arena_take(arena, count, sizeof(float));
     cpu->groups = arena_take(arena, groups, sizeof(PairRows));
-    cpu->rows =
-        arena_take(arena, groups * (size_t)backend_pair_capacity(&world->model), sizeof(PairRow));
+    cpu->rows = arena_take(arena, (groups + 1) * (size_t)backend_pair_capacity(&world->model),
+                           sizeof(PairRow));
 }
 
 // One zeroed block. Rows are packed, so the pages of the spare room are never touched.
@@ -111,7 +111,7 @@ static void cpu_measure(FluidBackend *backend, Totals *totals)
 static void cpu_sample(FluidBackend *backend, const Vec3 *points, int count, Sample *samples)
 {
     for (int k = 0; k < count; k++)
-        samples[k] = sample_water(&backend->world, points[k]);
+        samples[k] = cpu_sample_water(&backend->world, points[k]);
 }
 
 static int cpu_droplets(FluidBackend *backend, Droplet *droplets, int capacity)

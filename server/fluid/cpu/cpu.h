@@ -103,6 +103,11 @@ static inline void team_lap(Team *team, Phase phase)
     team->lap_start = now;
 }
 
+static inline Sample cpu_sample_water(const World *world, Vec3 point)
+{
+    return sample_finish(world, point, sample_part(world, point, 0, 1));
+}
+
 // Sorts `next` into `now` by cell. Stable, so the order is the same on any number of threads.
 void cpu_sort(Team *team);
 

@@ -36,6 +36,17 @@ static void restore_subnormals(unsigned mode)
 #endif
 }
 
+static void move_splash(const Team *team, const World *world, Totals *totals)
+{
+    const Splash *splash = &world->particles.splash;
+    FOR_EACH_SHARED (team, k, 0, splash_size(splash)) {
+        Vec3 position;
+        if (splash_position(splash, k, &position))
+            splash->water[k] = cpu_sample_water(world, position);
+        advance_splash(world, k, totals);
+    }
+}
+
 void CPU_RUN(Cpu *cpu, bool with_step)
 {
 #pragma omp parallel num_threads(cpu->threads)
@@ -53,8 +64,7 @@ void CPU_RUN(Cpu *cpu, bool with_step)
             solve_step(&team, &world, &totals);
             team_sync(&team);
             team_lap(&team, PHASE_ADVECT);
-            FOR_EACH_SHARED (&team, k, 0, splash_size(&world.particles.splash))
-                advance_splash(&world, k, &totals);
+            move_splash(&team, &world, &totals);
             team_lap(&team, PHASE_SPLASH);
             cpu->mailboxes[team.rank].totals = totals;
         }

@@ -75,6 +75,8 @@ static bool gpu_step(FluidBackend *backend, Totals *totals, Error *error)
     void *arguments[] = {&world, &gpu->pairs, &gpu->report};
     int blocks = min_i(blocks_for(world.particles.count), gpu->resident_blocks);
     CUDA_TRY(cudaLaunchCooperativeKernel((void *)solve_kernel, blocks, BLOCK, arguments));
+    splash_water_kernel<<<blocks_for(splash_size(&world.particles.splash) * WARP), BLOCK>>>(
+        world, gpu->report);
     splash_kernel<<<blocks_for(splash_size(&world.particles.splash)), BLOCK>>>(world, gpu->report);
     CUDA_TRY(cudaGetLastError());
     CUDA_TRY(
@@ -123,8 +125,8 @@ static void gpu_sample(FluidBackend *backend, const Vec3 *points, int count, Sam
     take_reading(backend, [&](Gpu *, Error *error) {
         CUDA_TRY(
             cudaMemcpy(readings->points, points, count * sizeof *points, cudaMemcpyHostToDevice));
-        sample_kernel<<<blocks_for(count), BLOCK>>>(backend->world, readings->points, count,
-                                                    readings->samples);
+        sample_kernel<<<blocks_for(count * WARP), BLOCK>>>(backend->world, readings->points, count,
+                                                           readings->samples);
         CUDA_TRY(cudaGetLastError());
         return true;
     });

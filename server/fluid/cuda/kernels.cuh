@@ -29,10 +29,29 @@ static __global__ void __launch_bounds__(BLOCK, 4)
     merge_totals(&report->scratch.totals, totals);
 }
 
-static __global__ void __launch_bounds__(BLOCK) splash_kernel(WORLD, Report *report)
+// A whole warp takes each sample, since one thread would wait on hundreds of loads in turn.
+TEAMWORK void sample_with_warp(const World &world, Vec3 point, Sample *sample)
+{
+    Sample sum = sample_part(&world, point, threadIdx.x % WARP, WARP);
+    sum = {warp_sum(sum.wetness), warp_sum(sum.pressure),
+           vec3(warp_sum(sum.velocity.x), warp_sum(sum.velocity.y), warp_sum(sum.velocity.z))};
+    if (threadIdx.x % WARP == 0)
+        *sample = sample_finish(&world, point, sum);
+}
+
+static __global__ void __launch_bounds__(BLOCK) splash_water_kernel(WORLD, Report *report)
 {
     if (thread_rank() == 0)
         stopwatch_lap(&report->stopwatch, PHASE_ADVECT);
+    const Splash &splash = world.particles.splash;
+    int k = thread_rank() / WARP;
+    Vec3 position;
+    if (k < splash_size(&splash) && splash_position(&splash, k, &position))
+        sample_with_warp(world, position, &splash.water[k]);
+}
+
+static __global__ void __launch_bounds__(BLOCK) splash_kernel(WORLD, Report *report)
+{
     Totals totals = {};
     FOR_EACH_INDEX (k, 0, splash_size(&world.particles.splash))
         advance_splash(&world, k, &totals);
@@ -131,10 +150,12 @@ static __global__ void __launch_bounds__(BLOCK) measure_kernel(WORLD, Totals *re
     merge_totals(result, totals);
 }
 
-static __global__ void sample_kernel(WORLD, const Vec3 *points, int count, Sample *samples)
+static __global__ void __launch_bounds__(BLOCK)
+    sample_kernel(WORLD, const Vec3 *points, int count, Sample *samples)
 {
-    FOR_EACH_INDEX (k, 0, count)
-        samples[k] = sample_water(&world, points[k]);
+    int k = thread_rank() / WARP;
+    if (k < count)
+        sample_with_warp(world, points[k], &samples[k]);
 }
 
 static __global__ void droplets_kernel(WORLD, bool of_spray, Droplet *droplets, int capacity,

@@ -83,6 +83,14 @@ TEAMWORK Tally team_sum(Team *team, Tally part)
     return *sum;
 }
 
+// In the warp's first thread.
+TEAMWORK float warp_sum(float part)
+{
+    using Reduce = cub::WarpReduce<float>;
+    __shared__ Reduce::TempStorage storage[BLOCK / WARP];
+    return Reduce(storage[threadIdx.x / WARP]).Sum(part);
+}
+
 // Every thread of the block must call this.
 TEAMWORK void merge_totals(Totals *totals, const Totals &part)
 {

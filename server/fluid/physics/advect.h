@@ -28,13 +28,20 @@ PORTABLE void advect(const World *world, int i, Vec3 pushes, Totals *totals)
 
     Flight flight = {vec3_add(position, travel),
                      vec3_sub(velocity, wall_velocity(world, position))};
-    if (particles->wall[i].w > 0 || vec3_dot(travel, travel) > model->spacing * model->spacing) {
+    bool by_wall = particles->wall[i].w > 0;
+    float clearance = GUARD_CLEARANCE * model->spacing;
+    Vec3 blow = vec3(0, 0, 0);
+    // No wall is so thin that a move of one spacing could cross it unseen.
+    bool guarded = vec3_dot(travel, travel) > model->spacing * model->spacing ||
+                   (by_wall && distance_field_at(&model->container, flight.position) < clearance);
+    if (guarded) {
         Flight unguarded = {position, flight.velocity};
-        flight = fly(model, unguarded, travel, GUARD_CLEARANCE * model->spacing);
-        Vec3 blow = vec3_sub(flight.velocity, unguarded.velocity);
-        tally_wall_impulse(world, position, vec3_add(blow, wall_push(world, i)), totals);
+        flight = fly(model, unguarded, travel, clearance);
+        blow = vec3_sub(flight.velocity, unguarded.velocity);
         velocity = vec3_add(velocity, blow);
     }
+    if (by_wall || guarded)
+        tally_wall_impulse(world, position, vec3_add(blow, wall_push(world, i)), totals);
     float speed = vec3_length(flight.velocity);
     if (speed > model->speed_limit) {
         velocity = vec3_add_scaled(velocity, flight.velocity, model->speed_limit / speed - 1);
@@ -47,7 +54,7 @@ PORTABLE void advect(const World *world, int i, Vec3 pushes, Totals *totals)
     particles->next.position[i] = vec4(flight.position, 1);
     particles->next.velocity[i] = vec4(vec3_scale(velocity, step->keep_speed), 0);
     particles->next.pressure[i] = pressure;
-    if (particles->neighbors[i] < SPRAY_NEIGHBORS)
+    if (particles->now.position[i].w == 0)
         burst_if_chosen(world, i);
 
     float courant = speed / step->urgency, load = pressure / (step->urgency * step->urgency);

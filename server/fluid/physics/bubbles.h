@@ -30,6 +30,7 @@ PORTABLE void shed_bubble(const World *world, Bubble *bubble, int i)
     unsigned seed = (unsigned)i * 31 + world->step.number;
     float size = random_unit(&seed);
     bubble->position = vec4_xyz(world->particles.now.position[i]);
+    bubble->velocity = vec4_xyz(world->particles.now.velocity[i]);
     bubble->radius = world->model.spacing * lerp_f(SMALLEST_BUBBLE, LARGEST_BUBBLE, size * size);
     bubble->life = BUBBLE_LIFE;
     bubble->foam = false;
@@ -42,16 +43,17 @@ PORTABLE float rise_speed(const World *world, float radius)
     return sqrtf(capillary + vec3_length(world->step.gravity) * radius);
 }
 
-PORTABLE void advance_bubble(const World *world, Bubble *bubble)
+PORTABLE void advance_bubble(const World *world, Bubble *bubble, Sample water)
 {
-    if (bubble->life <= 0 && bubble->nominee)
-        shed_bubble(world, bubble, bubble->nominee - 1);
+    int nominee = bubble->nominee;
     bubble->nominee = 0;
-    if (bubble->life <= 0)
+    if (bubble->life <= 0) {
+        if (nominee)
+            shed_bubble(world, bubble, nominee - 1);
         return;
+    }
 
     const Model *model = &world->model;
-    Sample water = sample_water(world, bubble->position);
     bubble->life = water.wetness > 0.1f ? bubble->life - world->step.dt : 0;
     if (!bubble->foam && water.wetness < 0.6f) {
         bubble->foam = true;

@@ -4,7 +4,7 @@
 #include "server/fluid/physics/step.h"
 #include "server/fluid/physics/wall_density.h"
 
-// With fewer neighbours than this a particle is spray.
+// With fewer neighbours than this a particle is spray. Beside a wall it needs fewer.
 enum { SPRAY_NEIGHBORS = 12 };
 
 // The water's own disorder gives a colour gradient of up to this, which is no surface.
@@ -30,7 +30,8 @@ PORTABLE void finish_density(const World *world, int i, NeighborSums sums)
     Vec4 wall = particles->wall[i];
     particles->density[i] = model->self_density + sums.density + wall.w;
     particles->neighbors[i] = (uint8_t)sums.count;
-    particles->now.position[i].w = sums.count >= SPRAY_NEIGHBORS ? 1.0f : 0.0f;
+    particles->now.position[i].w =
+        (float)sums.count >= SPRAY_NEIGHBORS * room_beside(wall) ? 1.0f : 0.0f;
 
     // DFSPH's factor is one over the pressure matrix's diagonal. Each of its two parts is weighted
     // here by how far an eigenvalue can exceed it, which keeps the scaled matrix's below one.

@@ -24,7 +24,9 @@ PORTABLE Vec3 wall_grip(const World *world, int i)
         Vec3 velocity = relative_velocity(world, i), n = vec3_normalize(vec4_xyz(wall));
         Vec3 sliding = vec3_add_scaled(velocity, n, -vec3_dot(velocity, n));
         float contact = min_f(wall.w * (1 / TOUCHING_WALL_DENSITY), 1);
-        change = vec3_add_scaled(change, sliding, -world->step.wall_drag * contact);
+        // As under a turbulent boundary layer, the stress goes with the square of the speed.
+        float drag = world->step.wall_drag * vec3_length(sliding);
+        change = vec3_add_scaled(change, sliding, -contact * drag / (1 + drag));
     }
     return change;
 }
@@ -44,7 +46,7 @@ PORTABLE void apply_forces(const World *world, int i, Flow flow, Vec3 pull)
         velocity = vec3_add(velocity, wall_grip(world, i));
     particles->next.velocity[i] = vec4(velocity, 0);
 
-    if (particles->neighbors[i] < SPRAY_NEIGHBORS)
+    if (particles->now.position[i].w == 0)
         ask_to_burst(world, i);
     else if (flow.weighted.w > 0)
         ask_to_trap_air(world, i, vec3_scale(shear, 1 / world->model.rest_coupling));

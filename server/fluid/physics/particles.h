@@ -96,6 +96,7 @@ static inline void particles_place(Particles *particles, Arena *arena)
     Splash *splash = &particles->splash;
     splash->showers = (Shower *)arena_take(arena, (size_t)splash->shower_count, sizeof(Shower));
     splash->bubbles = (Bubble *)arena_take(arena, (size_t)splash->bubble_count, sizeof(Bubble));
+    splash->water = (Sample *)arena_take(arena, (size_t)splash_size(splash), sizeof(Sample));
     particle_state_place(&particles->now, count, arena);
     particle_state_place(&particles->next, count, arena);
     particles->density = (float *)arena_take(arena, count, sizeof(float));

@@ -3,34 +3,34 @@
 
 #include "server/fluid/physics/density.h"
 
-typedef struct Sample {
-    float wetness;  // the share of the room there that water fills: a half at the surface
-    float pressure; // p/ρ, m²/s²: a plain sum, as the water on a wall bears for the wall too
-    Vec3 velocity;  // as particles keep it
-} Sample;
-
-PORTABLE Sample sample_water(const World *world, Vec3 point)
+// Sums over every `parts`th particle near the point, so that that many threads can share the work.
+PORTABLE Sample sample_part(const World *world, Vec3 point, int part, int parts)
 {
     const Kernel *kernel = &world->model.kernel;
     const Cells *cells = &world->particles.cells;
     const ParticleState *now = &world->particles.now;
-    Sample sample = {0, 0, vec3(0, 0, 0)};
-    float total = 0;
+    Sample sum = {0, 0, vec3(0, 0, 0)};
     for (int run = 0, key = cells_key(cells, point); run < 9; run++) {
         const int *start = &cells->start[cells_run(cells, key, run)];
-        for (int j = start[-1]; j < start[2]; j++) {
+        for (int j = start[-1] + part; j < start[2]; j += parts) {
             Vec3 toward = vec3_sub(vec4_xyz(now->position[j]), point);
             if (vec3_dot(toward, toward) >= kernel->support * kernel->support)
                 continue;
             float weight = kernel_pair(kernel, toward).density;
-            sample.pressure += weight * now->pressure[j];
-            sample.velocity = vec3_add_scaled(sample.velocity, vec4_xyz(now->velocity[j]), weight);
-            total += weight;
+            sum.wetness += weight;
+            sum.pressure += weight * now->pressure[j];
+            sum.velocity = vec3_add_scaled(sum.velocity, vec4_xyz(now->velocity[j]), weight);
         }
     }
-    if (total > 0) {
-        sample.wetness = total / max_f(1 - walls_at(&world->model, point).w, 0.5f);
-        sample.velocity = vec3_scale(sample.velocity, 1 / total);
+    return sum;
+}
+
+// Turns the sum of all the parts into the sample.
+PORTABLE Sample sample_finish(const World *world, Vec3 point, Sample sum)
+{
+    if (sum.wetness > 0) {
+        sum.velocity = vec3_scale(sum.velocity, 1 / sum.wetness);
+        sum.wetness /= room_beside(walls_at(&world->model, point));
     }
-    return sample;
+    return sum;
 }

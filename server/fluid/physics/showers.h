@@ -77,7 +77,7 @@ PORTABLE float drop_drag(const World *world, const Drop *drop, float radius, flo
     return 1 / (1 + rate * world->step.dt);
 }
 
-PORTABLE void advance_drop(const World *world, Drop *drop, Totals *totals)
+PORTABLE void advance_drop(const World *world, Drop *drop, Sample water, Totals *totals)
 {
     const Step *step = &world->step;
     bool just_burst = drop->age == 0; // its particle has already made this step for it
@@ -85,6 +85,7 @@ PORTABLE void advance_drop(const World *world, Drop *drop, Totals *totals)
         drop->age += step->dt;
     if (just_burst)
         return;
+    drop->flying = drop->flying && water.wetness < LANDING_WETNESS;
     Vec3 unhindered = vec3_add_scaled(drop->velocity, step->gravity, drop->flying ? step->dt : 0);
     drop->velocity = unhindered = quat_rotate(step->unturn, unhindered);
     if (!drop->flying)
@@ -101,7 +102,6 @@ PORTABLE void advance_drop(const World *world, Drop *drop, Totals *totals)
     drop->velocity = vec3_add(air, flight.velocity);
     tally_wall_impulse(world, drop->position,
                        vec3_scale(vec3_sub(drop->velocity, unhindered), drop->share), totals);
-    drop->flying = sample_water(world, drop->position).wetness < LANDING_WETNESS;
 }
 
 // A parked particle follows the drop that has flown longest, with the velocity of them all.

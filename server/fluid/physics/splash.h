@@ -5,12 +5,21 @@
 #include "server/fluid/physics/bubbles.h"
 #include "server/fluid/physics/showers.h"
 
-PORTABLE int splash_size(const Splash *splash)
+// Where entry k is, or false if it is idle.
+PORTABLE bool splash_position(const Splash *splash, int k, Vec3 *position)
 {
-    return splash->shower_count * SHOWER_DROPS + splash->bubble_count;
+    int drops = splash->shower_count * SHOWER_DROPS;
+    if (k >= drops) {
+        *position = splash->bubbles[k - drops].position;
+        return splash->bubbles[k - drops].life > 0;
+    }
+    const Shower *shower = &splash->showers[k / SHOWER_DROPS];
+    *position = shower->drops[k % SHOWER_DROPS].position;
+    return shower->falling && shower->drops[k % SHOWER_DROPS].flying;
 }
 
-// Moves entry k through the step. Runs once the particles have moved, and before they are sorted.
+// Moves entry k through the step. Runs once the particles have moved and before they are sorted,
+// and needs the water around the entry to have been sampled.
 PORTABLE void advance_splash(const World *world, int k, Totals *totals)
 {
     const Splash *splash = &world->particles.splash;
@@ -18,14 +27,14 @@ PORTABLE void advance_splash(const World *world, int k, Totals *totals)
     if (world->step.project_only)
         return;
     if (k >= drops) {
-        advance_bubble(world, &splash->bubbles[k - drops]);
+        advance_bubble(world, &splash->bubbles[k - drops], splash->water[k]);
         return;
     }
     Shower *shower = &splash->showers[k / SHOWER_DROPS];
     if (k % SHOWER_DROPS == 0)
         shower->nominee = 0;
     if (shower->falling)
-        advance_drop(world, &shower->drops[k % SHOWER_DROPS], totals);
+        advance_drop(world, &shower->drops[k % SHOWER_DROPS], splash->water[k], totals);
 }
 
 PORTABLE Droplet droplet_at(const World *world, Vec3 position, Vec3 velocity, float radius,
@@ -51,15 +60,17 @@ PORTABLE bool splash_droplet(const World *world, int k, Droplet *droplet)
 {
     const Splash *splash = &world->particles.splash;
     int drops = splash->shower_count * SHOWER_DROPS;
+    Vec3 position;
+    if (!splash_position(splash, k, &position))
+        return false;
     if (k >= drops) {
         const Bubble *bubble = &splash->bubbles[k - drops];
-        *droplet = droplet_at(world, bubble->position, bubble->velocity, bubble->radius,
+        *droplet = droplet_at(world, position, bubble->velocity, bubble->radius,
                               bubble->foam ? DROPLET_FOAM : DROPLET_BUBBLE);
-        return bubble->life > 0;
+    } else {
+        const Drop *drop = &splash->showers[k / SHOWER_DROPS].drops[k % SHOWER_DROPS];
+        *droplet = droplet_at(world, position, drop->velocity,
+                              drop_radius(&world->model, drop->share), DROPLET_WATER);
     }
-    const Shower *shower = &splash->showers[k / SHOWER_DROPS];
-    const Drop *drop = &shower->drops[k % SHOWER_DROPS];
-    *droplet = droplet_at(world, drop->position, drop->velocity,
-                          drop_radius(&world->model, drop->share), DROPLET_WATER);
-    return shower->falling && drop->flying;
+    return true;
 }

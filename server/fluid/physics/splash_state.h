@@ -6,6 +6,13 @@
 
 enum { SHOWER_DROPS = 12, BUBBLES_PER_SHOWER = 4 };
 
+// The water around a point.
+typedef struct Sample {
+    float wetness;  // the share of the room there that water fills: a half at the surface
+    float pressure; // p/ρ, m²/s²: a plain sum, since the water on a wall bears for the wall too
+    Vec3 velocity;  // as particles keep it
+} Sample;
+
 typedef struct Drop {
     Vec3 position;
     Vec3 velocity; // as particles keep it
@@ -34,7 +41,13 @@ typedef struct Splash {
     int shower_count, bubble_count;
     Shower *showers;
     Bubble *bubbles;
+    Sample *water; // around each drop, and then each bubble
 } Splash;
+
+PORTABLE int splash_size(const Splash *splash)
+{
+    return splash->shower_count * SHOWER_DROPS + splash->bubble_count;
+}
 
 // Of the particles that ask for one place the last wins, in whatever order they ask.
 PORTABLE void nominate(int *nominee, int i)

@@ -15,7 +15,7 @@ typedef struct Step {
     Quat unturn;  // from the container's axes at the step's start to those at its end
 
     float smoothing;  // weight of the neighbours' velocities, for each unit of coupling
-    float wall_drag;  // share of its sliding speed that a particle on the wall loses
+    float wall_drag;  // times its sliding speed: what water on a wall loses over what it keeps
     float keep_speed; // below one only while the first fill settles
 
     float warm_start;     // share of the last step's pressure that the density solve starts from

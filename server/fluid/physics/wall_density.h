@@ -20,6 +20,12 @@ PORTABLE Spline spline_at(float at, int size)
     return spline;
 }
 
+// The share of a neighbourhood that the walls leave for water.
+PORTABLE float room_beside(Vec4 walls)
+{
+    return max_f(1 - walls.w, 0.5f);
+}
+
 // The walls' gradient and, in w, their density.
 //
 // The gradient must be both continuous and the density's own. Trilinear lookups give only one or
