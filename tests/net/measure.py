@@ -77,7 +77,7 @@ def crowd(options):
             rate = {k: (after[k] - before[k]) / (time.monotonic() - began) for k in after}
             share = result["fewest_frames"] / result["seconds"] / rate["frames_total"]
             print(f" with {stalled} stalled")
-            report("frames made", rate["frames_total"], "a second")
+            report("frames made", rate["frames_total"], "a second", least=59)
             report("mean frame", rate["sent_bytes_total"] / rate["sent_frames_total"] / 1e3, "KB")
             report("share of them that the worst viewer got", 100 * share, "%", least=95)
             report("network thread", rate["network_cpu_seconds_total"], "cores", most=0.3)
