@@ -35,7 +35,8 @@ static double mend_times(double *times, int count)
     double interval = (times[count - 1] - start) / (count - 1), stray = 0;
     for (int i = 0; i < count; i++) {
         times[i] -= start;
-        stray = fmax(stray, fabs(times[i] - i * interval));
+        double off = fabs(times[i] - i * interval);
+        stray = off > stray ? off : stray; // fmax here crashes GCC 12 for arm64
     }
     if (step > 0.75 * interval)
         return 0; // exact ticks, of which some are missing
