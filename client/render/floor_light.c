@@ -17,9 +17,10 @@ static void make_albedo(FloorLight *floor, Programs *programs)
 // As many as the picture can show, and no more than the light's own size will blur away.
 static int photons_per_side(const Stage *stage, Optics optics)
 {
-    float per_row = optics == OPTICS_FAST ? 0.15f : stage->eye_samples > 8 ? 0.6f : 0.28f;
+    bool fast = optics == OPTICS_FAST;
+    float per_row = fast ? 0.15f : stage->eye_samples > 8 ? 0.6f : 0.28f;
     float useful = min_f(per_row * stage->picture_height, 6 / stage->key_spread);
-    return (int)clamp_f(useful, FEWEST_PHOTONS, MOST_PHOTONS) / 8 * 8;
+    return (int)clamp_f(useful, fast ? FEWEST_PHOTONS : 2 * FEWEST_PHOTONS, MOST_PHOTONS) / 8 * 8;
 }
 
 static void splat_photons(FloorLight *floor, Programs *programs)
@@ -78,7 +79,12 @@ void floor_light_draw(FloorLight *floor, Programs *programs, const Stage *stage,
     texture_bind(&floor->albedo.first, UNIT_FLOOR_ALBEDO);
     int side = photons_per_side(stage, optics);
     draw_caustics(floor, programs, side);
-    draw_ambient(floor, programs, side);
+    if (optics == OPTICS_TRACED) {
+        draw_ambient(floor, programs, side);
+    } else {
+        texture_shape(&floor->ambient.first, GL_RGBA16F, 1, 1, 0);
+        texture_fill(&floor->ambient.first, 1, (const float[4]){0});
+    }
     texture_bind(&floor->caustics.first, UNIT_CAUSTIC_MAP);
     texture_bind(&floor->ambient.first, UNIT_AMBIENT_MAP);
 }

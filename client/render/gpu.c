@@ -9,7 +9,7 @@ static GLenum channels_of(GLenum format)
 
 static GLenum type_of(GLenum format)
 {
-    return format == GL_R32UI ? GL_UNSIGNED_INT : GL_FLOAT;
+    return format == GL_R32UI ? GL_UNSIGNED_INT : format == GL_RGBA8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
 }
 
 void texture_shape(Texture *texture, GLenum format, int width, int height, int depth)

@@ -22,6 +22,7 @@ struct Renderer {
     // Of the last draw.
     Stage stage;
     Target first_rays, picture; // linear radiance
+    Target developed;           // sRGB, when it is smaller than the framebuffer
 };
 
 Renderer *renderer_create_in(Dialect dialect, const Environment *environment, Error *error);

@@ -131,7 +131,7 @@ Dialect programs_best_dialect(void)
 {
     if (!epoxy_is_desktop_gl())
         return DIALECT_ES;
-    // NVIDIA's driver reports the version that was asked for, and lists the rest as extensions.
+    // Only NVIDIA's driver has been measured. It takes GLSL 4.30 in a 3.3 context.
     bool nvidia = strstr((const char *)glGetString(GL_VENDOR), "NVIDIA") != NULL;
     return nvidia && epoxy_has_gl_extension("GL_ARB_compute_shader") ? DIALECT_COMPUTE
                                                                      : DIALECT_CORE;

@@ -9,7 +9,7 @@ static const double LONGEST_BLEND = 0.25; // s between two waters, past which ti
 WaterColor water_color_preset(unsigned number)
 {
     static const WaterColor COLORS[] = {
-        {"aqua", {0.40f, 0.80f, 0.93f}},   {"clear", {0.90f, 0.97f, 0.99f}},
+        {"aqua", {0.22f, 0.68f, 0.93f}},   {"clear", {0.90f, 0.97f, 0.99f}},
         {"blue", {0.02f, 0.25f, 0.85f}},   {"green", {0.10f, 0.75f, 0.25f}},
         {"amber", {0.92f, 0.36f, 0.015f}}, {"wine", {0.45f, 0.002f, 0.012f}},
     };
@@ -99,6 +99,7 @@ void renderer_destroy(Renderer *renderer)
     gpu_timer_free(&renderer->timer);
     target_free(&renderer->first_rays);
     target_free(&renderer->picture);
+    target_free(&renderer->developed);
     free(renderer);
 }
 
@@ -159,11 +160,21 @@ static void trace(Renderer *renderer)
 static void present(Renderer *renderer, const RenderView *view, GLuint framebuffer)
 {
     Programs *programs = &renderer->programs;
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    int width = renderer->picture.first.width, height = renderer->picture.first.height;
     texture_bind(&renderer->picture.first, UNIT_SOURCE);
     programs_use(programs, PROGRAM_PRESENT);
     glUniform1i(programs_uniform(programs, "smoothing"), renderer->stage.eye_samples == 1);
-    programs_cover(programs, view->width, view->height);
+    if (width == view->width && height == view->height) {
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+        programs_cover(programs, width, height);
+        return;
+    }
+    texture_shape(&renderer->developed.first, GL_RGBA8, width, height, 0);
+    programs_run(programs, &renderer->developed);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    glBlitFramebuffer(0, 0, width, height, 0, 0, view->width, view->height, GL_COLOR_BUFFER_BIT,
+                      GL_LINEAR);
+    glViewport(0, 0, view->width, view->height);
 }
 
 bool renderer_draw(Renderer *renderer, const RenderView *view, Error *error)

@@ -86,9 +86,9 @@ bool renderer_set_container(Renderer *renderer, const RenderContainer *container
 // is nothing to blend from and the new water is shown at once.
 bool renderer_set_water(Renderer *renderer, const RenderWater *water, Error *error);
 
-// Fills the bound framebuffer with sRGB values; with no container yet, an empty floor. It leaves
-// that framebuffer bound with a full viewport, texture unit 0 active, and blending, culling and
-// the depth test off. The caller must leave the scissor test off.
+// Fills the bound framebuffer, which has one sample a pixel, with sRGB values; with no container
+// yet, an empty floor. It leaves that framebuffer bound with a full viewport, texture unit 0
+// active, and blending, culling and the depth test off. The caller must leave the scissor test off.
 bool renderer_draw(Renderer *renderer, const RenderView *view, Error *error);
 
 // What the GPU spent on the latest draw that it has finished, or 0 if there is none yet. It never

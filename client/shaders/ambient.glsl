@@ -19,7 +19,7 @@ vec4 aim(vec3 origin, int index)
     bool beneath = square < 1.0;
     vec3 axis = beneath ? vec3(0, 1, 0) : -normalize(origin);
     float cap = beneath ? 1.0 : 1.0 - sqrt(1.0 - 1.0 / square);
-    float height = 1.0 - cap * (float(index) + 0.5) / 64.0, turn = 2.39996323 * float(index);
+    float height = 1.0 - cap * (float(index) + 0.5) / 64.0, turn = GOLDEN_ANGLE * float(index);
     vec3 u = normalize(cross(axis, abs(axis.y) > 0.999 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
     vec3 aside = cos(turn) * u + sin(turn) * cross(axis, u);
     return vec4(height * axis + sqrt(1.0 - height * height) * aside, 2.0 * PI * cap);

@@ -7,7 +7,7 @@ uniform sampler2D ambient_map; // what the container adds to the rest of the lig
 
 const float FLOOR_PERIOD = 2.0;
 const vec2 FLOOR_FADE = vec2(20, 80); // distances between which the floor gives way to the sky
-const float DEFOCUS = 0.012;          // blur for each unit of distance, as a lens would give
+const float DEFOCUS = 0.008;          // blur for each unit of distance, as a lens would give
 const float AMBIENT_CORE = 1.5;       // half of the ambient map's width lies within this distance
 
 // The caustic map's coordinates, -1 to 1, of a step along the floor.
@@ -41,8 +41,8 @@ vec3 backdrop(vec3 origin, vec3 direction, vec2 cone)
     float open = 1.0, travel = floor_distance(origin, direction);
     if (travel >= 0.0) {
         vec2 at = origin.xz + travel * direction.xz, laid = at - floor_origin.xz;
-        float footprint = abs(cone.x + cone.y * travel) * inversesqrt(-direction.y);
-        footprint += DEFOCUS * max(length(at) - 2.0, 0.0);
+        float footprint = 0.7 * abs(cone.x + cone.y * travel) * inversesqrt(-direction.y);
+        footprint += DEFOCUS * max(length(at) - 3.0, 0.0);
         float texels = footprint * float(textureSize(floor_albedo, 0).x) / FLOOR_PERIOD;
         vec3 albedo = textureLod(floor_albedo, laid / FLOOR_PERIOD, log2(max(texels, 1.0))).rgb;
         open = smoothstep(FLOOR_FADE.x, FLOOR_FADE.y, length(laid));

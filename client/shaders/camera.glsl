@@ -5,8 +5,9 @@ uniform usampler3D droplet_grid; // each cell's first droplet << 10 | how many
 uniform sampler2D source;        // the first pass
 uniform int refining;
 
-const int MAX_INTERFACES = 48; // for one ray and all of its branches
 const int MAX_PENDING = 4;
+// A ray's cone has come apart when it is this wide. To follow it further would only add speckle.
+const float WIDEST = 0.12;
 const float DETAIL = 0.04; // contrast between neighbours that calls for more rays
 
 // Puts the droplets on the next `travel` of a ray in front of what lies beyond them.
@@ -65,9 +66,13 @@ vec3 escape(Ray ray)
 }
 
 // Follows the tree of reflections and refractions, strongest branch first. No light is dropped:
-// a branch fainter than `faintest` takes its light straight from the backdrop.
-vec3 trace(vec3 direction, float spread, float faintest)
+// a branch that is not followed takes its light straight from the backdrop.
+vec3 trace(vec3 direction, float spread)
 {
+    bool still = eye_samples > 8.0;
+    float faintest = still ? 0.015 : 0.08; // of the branches that are followed
+    int budget = still ? 64 : 28;          // interfaces, for all of them together
+
     Ray ray, pending[MAX_PENDING];
     if (!ray_enter(eye, direction, vec2(0, spread), ray))
         return backdrop(eye, direction, vec2(0, spread));
@@ -77,14 +82,17 @@ vec3 trace(vec3 direction, float spread, float faintest)
     float crossed = 0.0; // the water just behind the ray, which a reflection must cross again
     while (waiting >= 0) {
         Hit hit = march(ray);
-        if (ray.medium >= AIR && droplet_cells.x > 0.0 && largest(ray.weight) > 0.15)
+        if (ray.medium >= AIR && droplet_cells.x > 0.0 && largest(ray.weight) > 0.3)
             radiance += cross_droplets(ray, hit.travel);
         if (hit.found)
             advance(ray, hit.travel);
+        else if (interfaces == 0) // a corner of the box may be under the floor
+            advance(ray, -distance(ray.origin, eye * to_world));
         if (ray.medium != GLASS)
             crossed = ray.medium == WATER ? hit.travel : 0.0;
 
-        if (hit.found && interfaces++ < MAX_INTERFACES && largest(ray.weight) > 0.25 * faintest) {
+        bool worthwhile = largest(ray.weight) > 0.25 * faintest && (still || abs(ray.cone.x) < WIDEST);
+        if (hit.found && interfaces++ < budget && worthwhile) {
             vec3 normal;
             Ray weak = split(ray, hit, normal);
             float strength = largest(weak.weight);
@@ -94,6 +102,8 @@ vec3 trace(vec3 direction, float spread, float faintest)
                 radiance += weak.weight * exp(-crossed * float(weak.medium & 1) * water_absorption) *
                             backdrop(to_world * weak.origin, likely_exit(weak, normal), weak.cone);
         } else {
+            if (hit.found) // it could have gone anywhere
+                ray.cone.y = max(abs(ray.cone.y), 0.5);
             radiance += escape(ray);
             if (--waiting >= 0)
                 ray = pending[waiting];
@@ -114,25 +124,20 @@ bool has_detail(ivec2 pixel)
     return largest(high - low) * eye_samples > 4.0 * DETAIL * (largest(high) + 0.3);
 }
 
-// Points of a lattice that has one in every row and every column of the pixel.
-vec2 sample_offset(int index, int count)
+// A sunflower's seeds, over a disc with the pixel's area. The first is at its centre.
+vec2 sample_offset(int index)
 {
-    int stride = count == 4 ? 1 : count == 16 ? 7 : 3;
-    int row = count == 4 ? (0x2031 >> (4 * index)) & 3 : (index * stride) % count;
-    return (vec2(index, row) + 0.5) / float(count);
+    float radius = index == 0 ? 0.0 : sqrt((float(index) + 0.5) / (PI * eye_samples));
+    float turn = GOLDEN_ANGLE * float(index);
+    return 0.5 + radius * vec2(cos(turn), sin(turn));
 }
 
 void run(ivec2 pixel, out vec4 color)
 {
-    int count = refining == 1 ? int(eye_samples) : 1;
-    if (refining == 1 && !has_detail(pixel)) {
-        color = texelFetch(source, pixel, 0);
-        return;
-    }
-    float spread = pixel_angle * inversesqrt(sqrt(float(count)));
-    float faintest = eye_samples > 8.0 ? 0.015 : 0.06;
-    vec3 sum = vec3(0);
-    for (int i = 0; i < count; i++)
-        sum += trace(eye_direction(vec2(pixel) + sample_offset(i, count)), spread, faintest);
-    color = vec4(min(sum / float(count), BRIGHTEST), 1);
+    int from = refining, to = refining == 1 && has_detail(pixel) ? int(eye_samples) : 1;
+    vec3 sum = refining == 1 ? texelFetch(source, pixel, 0).rgb : vec3(0);
+    float spread = pixel_angle * inversesqrt(sqrt(eye_samples));
+    for (int i = from; i < to; i++)
+        sum += min(trace(eye_direction(vec2(pixel) + sample_offset(i)), spread), BRIGHTEST);
+    color = vec4(sum / float(to), 1);
 }

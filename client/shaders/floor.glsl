@@ -47,7 +47,7 @@ void run(ivec2 pixel, out vec4 albedo)
     int seed = 16 * (tile.x + 4 * tile.y);
 
     bool dark = ((tile.x + tile.y) & 1) == 1;
-    vec3 stone = dark ? vec3(0.135, 0.137, 0.142) : vec3(0.185, 0.180, 0.172);
+    vec3 stone = dark ? vec3(0.175, 0.177, 0.182) : vec3(0.245, 0.238, 0.226);
     float mottle = clouds(3.5 * within, seed), grain = value_noise(120.0 * within, seed + 8);
     float pits = smoothstep(0.8, 1.0, value_noise(75.0 * within.yx, seed + 9) + 0.3 * mottle);
     stone *= 1.0 + 0.08 * hash(tile, 1) + mottle * vec3(0.36, 0.31, 0.25) + 0.09 * grain;

@@ -21,10 +21,15 @@ void main()
 {
     vec3 view = normalize(world_point - eye);
     vec3 normal = to_world * normalize(wall_at(local_point).xyz + 1e-6);
-    float cos_out, once = fresnel(max(abs(dot(view, normal)), 0.01), 1.0 / glass_index, cos_out);
+    float cos_in = max(abs(dot(view, normal)), 0.01), cos_out;
+    float once = fresnel(cos_in, 1.0 / glass_index, cos_out);
     float reflectance = 2.0 * once / (1.0 + once); // of both faces
     vec2 cone = vec2(0, pixel_angle + length(fwidth(normal)));
     vec3 mirrored = backdrop(world_point, reflect(view, normal), cone);
-    color = vec4(min(reflectance * mirrored, 0.1 * BRIGHTEST), reflectance);
+    // Near its outline the sheet is seen edgewise, through a long run of tinted glass.
+    float edgewise = 0.5 * (1.0 - smoothstep(0.1, 0.45, cos_in)) * (1.0 - reflectance);
+    vec3 tinted = exp(-glass_absorption) * backdrop(world_point, view, vec2(0, 0.3));
+    color = vec4(min(reflectance * mirrored + edgewise * tinted, 0.1 * BRIGHTEST),
+                 reflectance + edgewise);
 }
 #endif

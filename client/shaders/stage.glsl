@@ -3,7 +3,7 @@
 // Lengths are in radii of the container's bounding sphere, from its centre. "World" axes have Y
 // up and "local" axes turn with the container. A radiance of 1 is white paper lying on the floor.
 
-const float PI = 3.14159265;
+const float PI = 3.14159265, GOLDEN_ANGLE = 2.39996323;
 const float BRIGHTEST = 30000.0; // leaves a half float room to be summed
 
 // Where a field's texture lies in local coordinates.

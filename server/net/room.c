@@ -11,7 +11,7 @@
 static const double HEARTBEAT = 0.8;
 
 // The tint that makes clear water read as water.
-static const Vec3 WATER_COLOUR = {0.40f, 0.80f, 0.93f};
+static const Vec3 WATER_COLOUR = {0.22f, 0.68f, 0.93f};
 
 bool notice_set(Notice *notice, const char *code, const char *format, ...)
 {

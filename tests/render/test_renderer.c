@@ -158,6 +158,21 @@ START_TEST(a_tipped_container_rests_on_the_floor)
 }
 END_TEST
 
+START_TEST(the_floor_is_whole_around_a_tipped_container)
+{
+    rig_start(sky_white, shape_ball, shape_nowhere);
+    rig.view.materials.floor = true;
+    rig_aim(vec3(0, -0.4f, 0), vec3(0, -0.5f, -1), 2);
+    rig_draw();
+    Picture upright = picture_read(&rig.renderer->picture.first);
+    rig.view.pose.rotation = quat_from_turn(vec3(0.6f, 0, 0.6f));
+    rig_draw();
+    for (int i = 0; i < RIG_SIZE * RIG_SIZE; i++)
+        ck_assert_float_eq_tol(rig.picture.pixels[i].y, upright.pixels[i].y, 0.05f);
+    free(upright.pixels);
+}
+END_TEST
+
 START_TEST(a_screenshot_is_upright_and_fills_the_window_at_any_scale)
 {
     rig_start(sky_above, shape_ball, shape_nowhere);
@@ -212,6 +227,7 @@ void add_renderer_tests(TCase *tests)
     tcase_add_test(tests, a_vial_and_a_tank_far_from_the_origin_look_the_same);
     tcase_add_test(tests, a_sun_too_bright_for_a_half_float_keeps_its_light);
     tcase_add_test(tests, a_tipped_container_rests_on_the_floor);
+    tcase_add_test(tests, the_floor_is_whole_around_a_tipped_container);
     tcase_add_test(tests, a_screenshot_is_upright_and_fills_the_window_at_any_scale);
     if (epoxy_has_gl_extension("GL_ARB_ES3_compatibility"))
         tcase_add_test(tests, the_shaders_compile_for_opengl_es);
