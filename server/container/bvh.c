@@ -10,7 +10,6 @@ typedef struct Pending {
 
 static inline void bound_children(const BvhNode *node, Vec3 point, float bounds[LANES])
 {
-#pragma omp simd
     for (int i = 0; i < LANES; i++) {
         float x = point.x - clamp_f(point.x, node->low.x[i], node->high.x[i]);
         float y = point.y - clamp_f(point.y, node->low.y[i], node->high.y[i]);
@@ -60,10 +59,10 @@ static inline float leaf_distance_squared(const BvhLeaf *leaf, Vec3 point, float
 // Pushes the children that could beat `best`, with the most promising on top. Returns the new top.
 static inline Pending *push_children(const BvhNode *node, Vec3 point, float best, Pending *top)
 {
-    float bounds[LANES];
+    float bounds[LANES] = {0};
     bound_children(node, point, bounds);
     Pending *first = top, *nearest = top;
-    for (int i = 0; i < LANES && i < node->count; i++) {
+    for (int i = 0; i < node->count; i++) {
         *top = (Pending){node->children[i], bounds[i]};
         top += bounds[i] < best;
     }
