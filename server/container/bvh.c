@@ -59,21 +59,17 @@ static inline float leaf_distance_squared(const BvhLeaf *leaf, Vec3 point, float
 // Pushes the children that could beat `best`, with the most promising on top. Returns the new top.
 static inline Pending *push_children(const BvhNode *node, Vec3 point, float best, Pending *top)
 {
-    float bounds[LANES] = {0};
+    float bounds[LANES];
     bound_children(node, point, bounds);
-    Pending *first = top, *nearest = top;
+    int nearest = 0;
+    for (int i = 1; i < node->count; i++)
+        nearest = bounds[i] < bounds[nearest] ? i : nearest;
     for (int i = 0; i < node->count; i++) {
         *top = (Pending){node->children[i], bounds[i]};
-        top += bounds[i] < best;
+        top += (bounds[i] < best) & (i != nearest);
     }
-    if (top - first > 1) {
-        for (Pending *pending = first + 1; pending < top; pending++)
-            nearest = pending->bound < nearest->bound ? pending : nearest;
-        Pending last = top[-1];
-        top[-1] = *nearest;
-        *nearest = last;
-    }
-    return top;
+    *top = (Pending){node->children[nearest], bounds[nearest]};
+    return top + 1;
 }
 
 float bvh_distance(const Bvh *bvh, Vec3 point)
