@@ -1,4 +1,4 @@
-"""Quick forms of the analytic cases: the same scenes and limits, with fewer particles."""
+"""Quick forms of the analytic cases: the same scenes, with about a tenth of the particles."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from simulator import Simulator
 @pytest.fixture
 def simulator(bin_dir, tmp_path):
     flags = ["--backend", "cpu", "--threads", "1"]
-    return Simulator(bin_dir / "slosh-sim", tmp_path, 4000, "accurate", flags)
+    return Simulator(bin_dir / "slosh-sim", tmp_path, 10_000, "accurate", flags)
 
 
 def assert_holds(result):
@@ -29,11 +29,21 @@ def test_a_known_wave_is_measured_truly(period, left):
 
 
 def test_a_box_sloshes_as_theory_says(simulator):
-    assert_holds(analytic.box(simulator))
+    """The wave is two-dimensional, so a thin slice has a fine spacing at little cost."""
+    thin = replace(analytic.BOX, container="box:1.73x1x0.1")
+    assert_holds(analytic.free_wave(replace(simulator, particles=7000), thin))
 
 
 def test_a_cylinder_sloshes_as_theory_says(simulator):
-    assert_holds(analytic.cylinder(replace(simulator, particles=6000)))
+    """It cannot be sliced, so the limits are those of the full size, scaled to this spacing.
+
+    The error in period is of first order in the spacing. Numerical damping acts as a viscosity,
+    whose rate is of second order.
+    """
+    coarser = np.cbrt(analytic.MOST_PARTICLES / simulator.particles)
+    period, left, _ = analytic.cylinder(simulator).figures
+    assert abs(period.value) < period.high * coarser
+    assert 100 * (left.low / 100) ** (coarser**2) < left.value < 100
 
 
 def test_still_water_has_hydrostatic_pressure(simulator):
