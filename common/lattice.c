@@ -35,7 +35,7 @@ void lattice_free(Lattice *lattice)
     free(lattice->edges);
     free(lattice->first);
     free(lattice->crossings);
-    *lattice = (Lattice){0};
+    memset(lattice, 0, sizeof *lattice);
 }
 
 static bool reserve_crossings(Lattice *lattice, uint32_t count, Error *error)

@@ -70,7 +70,7 @@ static void *scratch(void *items, uint32_t *capacity, uint32_t count, size_t siz
         return items;
     free(items);
     *capacity = count + count / 2 + 1;
-    items = malloc(*capacity * size);
+    items = calloc(*capacity, size);
     if (!items)
         error_set(error, "out of memory for the water's mesh");
     return items;

@@ -131,7 +131,7 @@ PORTABLE Moments moments_at(const float *at, int row, int slab)
 // what keeps the water's volume, and the scale that turns the field into cells.
 #define NARROW_RADIUS 0.5f
 #define NARROW_SCALE 3.1f
-#define WIDE_RADIUS 0.238f
+#define WIDE_RADIUS 0.242f
 #define WIDE_SCALE 8.4f
 
 // The roots leave the surface where it is, and make the field nearly linear across it.
