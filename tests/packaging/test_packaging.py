@@ -20,7 +20,9 @@ def run(*command, **options):
 
 def assert_the_demo_runs(prefix, elsewhere):
     for name in ("slosh-client", "slosh-server", "slosh-sim"):
-        assert os.fsencode(ROOT) not in (prefix / "bin" / name).read_bytes()
+        program = (prefix / "bin" / name).read_bytes()
+        paths = re.findall(re.escape(os.fsencode(ROOT)) + rb"/[^\0]*", program)
+        assert all(path.endswith((b".c", b".h", b".cu", b".cuh")) for path in paths)  # of asserts
     flags = "--particles 1000 --threads 1 --duration 1 --no-window --summary".split()
     summary = json.loads(run(prefix / "bin" / "slosh-client", *flags, cwd=elsewhere, env={}))
     assert summary["frames"] > 0 and summary["decode_errors"] == 0
