@@ -24,9 +24,12 @@ struct Display {
 
 bool display_is_available(void)
 {
-#ifdef GLFW_COCOA_CHDIR_RESOURCES
-    glfwInitHint(GLFW_COCOA_CHDIR_RESOURCES, GLFW_FALSE);
+#ifndef __APPLE__
+    // Or GLFW goes looking for Wayland, whose library prints an error of its own.
+    if (!getenv("DISPLAY") && !getenv("WAYLAND_DISPLAY"))
+        return false;
 #endif
+    glfwInitHint(GLFW_COCOA_CHDIR_RESOURCES, GLFW_FALSE);
     return glfwInit();
 }
 

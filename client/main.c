@@ -41,14 +41,15 @@ static void plan_picture(ClientOptions *options)
         options->duration = STAND_IN_DURATION;
 }
 
-static void explain_picture(const ClientOptions *options)
+static void explain_picture(const Viewer *viewer)
 {
+    const ClientOptions *options = viewer->options;
     log_info("there is no display, so the picture was rendered off screen: %s",
              options->screenshot);
     if (options->source != SOURCE_PRIVATE_SERVER)
         return;
     log_info("to shake the water from another machine, run here:");
-    log_info("    slosh-server --bind 0.0.0.0 --token SECRET");
+    log_info("    %s --bind 0.0.0.0 --token SECRET", viewer->live.server.path);
     log_info("and connect from there with:");
     log_info("    slosh-client ws://THIS-HOST:7680 --token SECRET");
 }
@@ -93,6 +94,6 @@ int main(int argc, char **argv)
     if (!done)
         log_error("%s", error.message);
     else if (lacks_display)
-        explain_picture(&options);
+        explain_picture(&viewer);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -60,7 +59,7 @@ static bool make_pipe(int ends[2], Error *error)
 static bool spawn(PrivateServer *server, const OptionWords *flags, int input, int output,
                   Error *error)
 {
-    char path[PATH_MAX];
+    char *path = server->path;
     if (!find_server(path, error))
         return false;
     enum { FIXED = 8 };

@@ -1,11 +1,13 @@
 // A slosh-server of the client's own, on loopback, that cannot outlive it.
 #pragma once
 
+#include <limits.h>
 #include <sys/types.h>
 
 #include "common/options.h"
 
 typedef struct PrivateServer {
+    char path[PATH_MAX];
     pid_t pid;    // 0 once it has ended
     int lifeline; // the server's standard input: it stops when this closes, however the client ends
     int output;   // the server's standard output

@@ -25,6 +25,9 @@ class Viewer:
         environment = clean_environment()
         for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"):
             environment.pop(name, None)
+        if "--no-window" not in arguments or "--screenshot" in arguments:
+            # Mesa's driver keeps a few bytes, and is unloaded too early for a suppression to name.
+            environment["LSAN_OPTIONS"] = "detect_leaks=0"
         self._log = tempfile.NamedTemporaryFile("a")
         self.process = subprocess.Popen(
             [program, *map(str, arguments)],
