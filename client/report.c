@@ -116,16 +116,20 @@ void report_overlay(const Controls *controls, const Meter *meter, Look look, dou
 bool report_summary(const Viewer *viewer, Error *error)
 {
     const Scenery *scenery = &viewer->scenery;
-    const Live *live = &viewer->live;
-    double latency = live->connection ? connection_latency_percentile(live->connection, 0.95) : NAN;
+    Connection *connection = viewer->live.connection;
+    ConnectionStatus status = {.bytes = scenery->bytes};
+    double latency = NAN;
+    if (connection) {
+        connection_status(connection, &status);
+        latency = connection_latency_percentile(connection, 0.95);
+    }
 
     cJSON *summary = cJSON_CreateObject();
     cJSON_AddNumberToObject(summary, "frames", (double)scenery->frames);
-    cJSON_AddNumberToObject(summary, "bytes",
-                            (double)(live->connection ? live->status.bytes : scenery->bytes));
+    cJSON_AddNumberToObject(summary, "bytes", (double)status.bytes);
     cJSON_AddNumberToObject(summary, "decode_errors",
-                            (double)(scenery->decode_errors + live->status.bad_messages));
-    cJSON_AddNumberToObject(summary, "reconnects", (double)live->status.reconnects);
+                            (double)(scenery->decode_errors + status.bad_messages));
+    cJSON_AddNumberToObject(summary, "reconnects", (double)status.reconnects);
     cJSON_AddNumberToObject(summary, "latency_p95_ms", round(latency * 1e5) / 100);
     char *text = cJSON_PrintUnformatted(summary);
     bool printed = text && puts(text) >= 0 && fflush(stdout) == 0;
