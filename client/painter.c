@@ -78,7 +78,10 @@ bool painter_save(Painter *painter, Viewer *viewer, Size size, Optics optics, co
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, picture);
 
-    Look look = {optics, painter->is_software ? LIVE_SAMPLES : RENDER_MAX_SAMPLES, 1};
+    // A frozen moment that was asked for traced is the same picture with and without a card.
+    bool is_portrait = viewer->options->at >= 0 && viewer->optics == CHOOSE_TRACED;
+    bool is_hurried = painter->is_software && !is_portrait;
+    Look look = {optics, is_hurried ? LIVE_SAMPLES : RENDER_MAX_SAMPLES, 1};
     bool saved = painter_draw(painter, viewer, size, look, error) &&
                  screenshot_save(path, size.width, size.height, error);
 
