@@ -92,6 +92,7 @@ def test_every_viewer_sees_what_the_keys_change(serve, open_window, desktop):
     open_window(server.url)
     witness = server.join(watch=True)
     before = witness.expect("state")
+    next_frame(witness)
 
     def press(key, field):
         desktop.do(f"key {key}")
@@ -100,7 +101,9 @@ def test_every_viewer_sees_what_the_keys_change(serve, open_window, desktop):
 
     assert press("s", "speed") == 0.5
     assert press("g", "gravity") == pytest.approx(3.71)
-    assert press("bracketright", "fill") == pytest.approx(0.6, abs=0.01)
+    desktop.do("key bracketright")
+    witness.until(lambda message: isinstance(message, bytes) and message.startswith(b"SLC"))
+    assert witness.expect("state")["fill"] == pytest.approx(0.6, abs=0.01)
     assert press("w", "colour")
     assert press("m", "motion") in witness.welcome["motions"]
     next_frame(witness, lambda frame: frame.translation[0] != 0)
