@@ -6,7 +6,7 @@ typedef enum Solver { SOLVER_DFSPH, SOLVER_PBF, SOLVER_EOS } Solver;
 typedef enum Backend { BACKEND_AUTO, BACKEND_CPU, BACKEND_CUDA } Backend;
 
 typedef enum KernelKind {
-    KERNEL_BY_QUALITY, // cubic at `fast`, Wendland at `accurate`
+    KERNEL_BY_QUALITY, // cubic, or Wendland at `accurate` and where surface tension rules
     KERNEL_CUBIC,
     KERNEL_WENDLAND,
     KERNEL_SPIKY, // poly6 for density, with the spiky gradient

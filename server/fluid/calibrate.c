@@ -1,19 +1,21 @@
 #include "server/fluid/calibrate.h"
 
 #include "server/fluid/fluid.h"
-#include "server/fluid/physics/density.h"
+#include "server/fluid/physics/tension.h"
 
 // In spacings. Few neighbours lock under pressure like a soft solid, which shortens and damps a
 // wave, so `accurate` pays for over three times as many.
-#define FAST_SUPPORT 2.0f
-#define ACCURATE_SUPPORT 3.0f
+#define NARROW_SUPPORT 2.0f
+#define WIDE_SUPPORT 3.0f
 
 // Disordered water has stiffer modes than the lattice, and Chebyshev's method diverges on any
 // that it was not told of.
 #define DISORDER_MARGIN 1.8f
 
-// Of water on ordinary glass, about 30°.
-#define CONTACT_ANGLE_COSINE 0.87f
+// Smoothing the curvature over neighbours weakens it. This brings a weightless drop's period of
+// oscillation to Rayleigh's.
+#define TENSION_GAIN 1.45f
+#define COHESION 4.0f // in units of σ / spacing: the Laplace pressure of a drop of one particle
 
 // Every lattice point that any kernel reaches, the origin too.
 enum { REACH = 3, SIDE = 2 * REACH + 1, LATTICE_POINTS = SIDE * SIDE * SIDE };
@@ -31,11 +33,14 @@ static PairTerms lattice_pair(const Kernel *kernel, float spacing, int k)
 
 Kernel calibrate_kernel(const FluidSettings *settings, float spacing)
 {
-    bool accurate = settings->quality == QUALITY_ACCURATE;
-    float support = accurate ? ACCURATE_SUPPORT : FAST_SUPPORT;
+    // Where tension outweighs gravity at the particles' own scale, the narrow kernel's curvature is
+    // too noisy to hold a drop together.
+    bool capillary = settings->tension > 2 * WATER_DENSITY * settings->gravity * spacing * spacing;
+    bool wide = settings->quality == QUALITY_ACCURATE || capillary;
+    float support = wide ? WIDE_SUPPORT : NARROW_SUPPORT;
     Kernel kernel = {settings->kernel, support * spacing, 1 / (support * spacing), 1, 1, 0};
     if (kernel.kind == KERNEL_BY_QUALITY)
-        kernel.kind = accurate ? KERNEL_WENDLAND : KERNEL_CUBIC;
+        kernel.kind = wide ? KERNEL_WENDLAND : KERNEL_CUBIC;
 
     float density = 0;
     for (int k = 0; k < LATTICE_POINTS; k++)
@@ -71,28 +76,24 @@ static float stiffest_wave(const Model *model)
     return stiffest;
 }
 
-// The tension of a flat surface whose stress is one, in spacings.
-static float flat_surface_tension(const Model *model)
+// The shares of the surface that a column of particles under it has between them.
+static float surface_shares(const Model *model)
 {
-    float tension = 0;
+    float shares = 0;
     for (int layer = 0; layer < REACH; layer++) {
-        float colour = 0, stretch = 0;
-        for (int k = 0; k < LATTICE_POINTS; k++) {
+        float colour = 0;
+        for (int k = 0; k < LATTICE_POINTS; k++)
             if (lattice_point(k).y > (float)layer)
-                continue;
-            Vec3 gradient = lattice_pair(&model->kernel, model->spacing, k).gradient;
-            colour -= gradient.y;
-            stretch += gradient.x * lattice_point(k).x;
-        }
-        tension += max_f(colour - SURFACE_THRESHOLD, 0) * stretch;
+                colour += lattice_pair(&model->kernel, model->spacing, k).gradient.y;
+        shares += max_f(colour - SURFACE_THRESHOLD, 0);
     }
-    return tension;
+    return shares;
 }
 
 void calibrate_model(Model *model, const FluidSettings *settings)
 {
     const Kernel *kernel = &model->kernel;
-    float spacing = model->spacing, squares = 0, spread = 0, wetting = 0;
+    float spacing = model->spacing, squares = 0, spread = 0;
     model->rest_coupling = 0;
     for (int k = 0; k < LATTICE_POINTS; k++) {
         float coupling = lattice_pair(kernel, spacing, k).coupling;
@@ -100,21 +101,18 @@ void calibrate_model(Model *model, const FluidSettings *settings)
         squares += coupling * coupling;
         spread += coupling * lattice_point(k).x * lattice_point(k).x;
     }
-    for (int layer = 0; layer < REACH; layer++)
-        wetting += calibrate_missing_density(kernel, spacing, layer);
 
     model->rest_neighbors = (int)(4 * PI_F / 3 * powf(kernel->support / spacing, 3));
     model->self_density = kernel_pair(kernel, vec3(0, 0, 0)).density;
     model->stiffest_mode = DISORDER_MARGIN * stiffest_wave(model) / squares;
+    model->per_half_span = 2 / sqrtf(3 * spread / model->rest_coupling);
     model->laplacian = 2 / (spread * spacing * spacing);
 
-    // Wetting the glass releases σ cos θ for each unit of area, and the walls' density, summed over
-    // particles, measures that area.
     float capillary = settings->tension / (WATER_DENSITY * spacing * spacing);
     // With no tension every drop would burst and every ripple trap air, so water's own is the
     // least.
     model->capillary_speed_2 =
         max_f(settings->tension, fluid_settings_default().tension) / (WATER_DENSITY * spacing);
-    model->tension = capillary / flat_surface_tension(model);
-    model->adhesion = capillary * CONTACT_ANGLE_COSINE / wetting;
+    model->cohesion = COHESION * capillary * spacing;
+    model->tension = TENSION_GAIN * capillary / surface_shares(model);
 }

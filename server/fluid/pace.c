@@ -23,7 +23,7 @@ static Effort effort_of(Quality quality)
 // to no neighbours, and looks out for the walls by itself.
 #define TOP_COURANT 1.5f
 #define FALL_COURANT 0.2f      // of the speed of a fall through one spacing
-#define CAPILLARY_COURANT 0.3f // of the speed of the shortest ripple
+#define CAPILLARY_COURANT 0.2f // of the speed of the shortest ripple
 #define SOUND_COURANT 0.6f     // SOLVER_EOS
 #define PBF_STEP_SHARE 0.5f    // with its few iterations, position-based water needs shorter steps
 
@@ -64,7 +64,7 @@ float pace_step_limit(const Pace *pace, const Model *model)
     speed = max_f(speed, pace->top_speed / TOP_COURANT);
     speed = max_f(speed, sqrtf(max_f(pace->acceleration, 1) * spacing) / FALL_COURANT);
     speed = min_f(speed, 2 * model->speed_limit);
-    speed = max_f(speed, sqrtf(model->tension * spacing) / CAPILLARY_COURANT);
+    speed = max_f(speed, sqrtf(model->capillary_speed_2) / CAPILLARY_COURANT);
     speed = max_f(speed, 2 * viscous_rate(model) * spacing);
     if (model->solver == SOLVER_EOS)
         speed = max_f(speed, min_f(sound_speed(pace), 10 * model->speed_limit) / SOUND_COURANT);
@@ -72,9 +72,9 @@ float pace_step_limit(const Pace *pace, const Model *model)
 }
 
 // From 0 at rest to 1 in a breaking wave. The cube keeps jitter from counting.
-static float violence(const Pace *pace)
+static float violence(const Pace *pace, const Model *model)
 {
-    float froude = pace->typical_speed / sqrtf(pace->pressure + 1e-12f);
+    float froude = pace->typical_speed / sqrtf(pace->pressure + 4 * model->capillary_speed_2);
     return powf(min_f(froude / VIOLENT_FROUDE, 1), 3);
 }
 
@@ -86,6 +86,16 @@ static float calm_correction(const Pace *pace, const Model *model, int iteration
     float depth = pace->pressure / (HYDROSTATIC_RMS * max_f(pace->acceleration, 1));
     float layers = 1 + depth / model->spacing;
     return min_f(0.5f * (float)(iterations * (iterations + 1)) / (layers * layers), 0.1f);
+}
+
+// Tension acts a step late, which would feed the shortest ripples. This takes as much out of them,
+// and fades away where gravity rules. 1/s.
+static float ripple_smoothing(const Model *model)
+{
+    float speed_2 = model->capillary_speed_2;
+    return model->tension > 0
+               ? 1.5f * speed_2 / (model->spacing * sqrtf(EARTH_GRAVITY * model->spacing + speed_2))
+               : 0;
 }
 
 // Above any pressure that the water's weight, spin, speed and tension explain.
@@ -106,10 +116,12 @@ static float yield_pressure(const Pace *pace, const Model *model, const FrameMot
 Step pace_plan(const Pace *pace, const Model *model, const FrameMotion *motion, float dt)
 {
     Effort effort = effort_of(pace->quality);
-    float violent = violence(pace), calm = calm_correction(pace, model, effort.min_iterations);
+    float violent = violence(pace, model),
+          calm = calm_correction(pace, model, effort.min_iterations);
     float correction = lerp_f(calm, 1, violent);
     float fall_time = sqrtf(model->spacing / EARTH_GRAVITY), friction = model->wall_friction;
     float smoothing_rate = effort.smoothing * lerp_f(1, VIOLENT_SMOOTHING, violent) / fall_time;
+    smoothing_rate += ripple_smoothing(model);
     return (Step){
         .dt = dt,
         .reach = dt / model->spacing,

@@ -79,10 +79,12 @@ static inline Lanes quads_last(Lanes a)
     return QUADS_SHUFFLE(a, a, 3, 3, 3, 3);
 }
 
-// Each quad's first three lanes filled with their sum.
+// Each quad's first three lanes filled with their sum, and its fourth with zero.
 static inline Lanes quads_sum3(Lanes a)
 {
-    return a + QUADS_SHUFFLE(a, a, 1, 2, 0, 3) + QUADS_SHUFFLE(a, a, 2, 0, 1, 3);
+    Lanes zero = {0};
+    return QUADS_SHUFFLE(a, zero, 0, 1, 2, 7) + QUADS_SHUFFLE(a, zero, 1, 2, 0, 7) +
+           QUADS_SHUFFLE(a, zero, 2, 0, 1, 7);
 }
 
 // Quad by quad, turns four Vec4s into their xs, ys, zs and ws, or back.

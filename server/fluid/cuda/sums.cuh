@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/fluid/cuda/team.cuh"
-#include "server/fluid/physics/forces.h"
+#include "server/fluid/physics/tension.h"
 
 enum { INDEX_BITS = 25, GRADIENT_BITS = 13, GRADIENT_MAX = (1 << (GRADIENT_BITS - 1)) - 1 };
 
@@ -86,8 +86,11 @@ TEAMWORK void sum_flow(const Team *team, int i, const Vec4 *velocity, Flow *flow
 TEAMWORK void sum_stress(const Team *team, int i, const Vec4 *stress, Vec4 *pull)
 {
     Vec3 sum = {};
+    float weight = 0;
     for_each_pair(team, i, [&](Vec3 gradient, int j) {
-        sum = vec3_add(sum, surface_pull(load(stress + j), gradient));
+        Vec4 other = load(stress + j);
+        sum = vec3_add(sum, surface_pull(other, gradient));
+        weight += vec3_length(gradient) * other.w;
     });
-    *pull = vec4(vec3_scale(sum, team->pairs.unit), 0);
+    *pull = vec4(vec3_scale(sum, team->pairs.unit), weight * team->pairs.unit);
 }

@@ -52,7 +52,8 @@ PORTABLE void advect(const World *world, int i, Vec3 pushes, Totals *totals)
     float pressure =
         particles->impulse[i] / step->reach + (step->project_only ? particles->now.pressure[i] : 0);
     particles->next.position[i] = vec4(flight.position, 1);
-    particles->next.velocity[i] = vec4(vec3_scale(velocity, step->keep_speed), 0);
+    particles->next.velocity[i] =
+        vec4(vec3_scale(velocity, step->keep_speed), particles->next.velocity[i].w);
     particles->next.pressure[i] = pressure;
     if (particles->now.position[i].w == 0)
         burst_if_chosen(world, i);

@@ -2,13 +2,10 @@
 #pragma once
 
 #include "server/fluid/physics/step.h"
-#include "server/fluid/physics/wall_density.h"
+#include "server/fluid/physics/tension.h"
 
 // With fewer neighbours than this a particle is spray. Beside a wall it needs fewer.
 enum { SPRAY_NEIGHBORS = 12 };
-
-// The water's own disorder gives a colour gradient of up to this, which is no surface.
-#define SURFACE_THRESHOLD 0.1f
 
 typedef struct NeighborSums {
     int count;
@@ -39,8 +36,6 @@ PORTABLE void finish_density(const World *world, int i, NeighborSums sums)
     float bound = 2 * vec3_dot(total, total) + model->stiffest_mode * sums.gradient_squares;
     particles->gradient_sum[i] = vec4(total, 1 / (bound + 0.02f));
 
-    // The walls count as water here, so that only the free surface has a colour gradient.
-    float length = vec3_length(total), share = max_f(length - SURFACE_THRESHOLD, 0);
-    particles->stress[i] = vec4(vec3_scale(total, sqrtf(share) / (length + 1e-9f)), share);
-    particles->now.velocity[i].w = share;
+    Vec4 surface = surface_at(sums.gradient, wall);
+    particles->stress[i] = vec4(vec3_scale(vec4_xyz(surface), sqrtf(surface.w)), surface.w);
 }

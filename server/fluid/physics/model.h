@@ -29,11 +29,12 @@ typedef struct Model {
     float self_density;  // what a particle adds to its own density
     float stiffest_mode; // the pressure matrix's largest eigenvalue over its diagonal
     float laplacian;     // turns a coupling-weighted sum of differences into a Laplacian, 1/m²
+    float per_half_span; // two over the distance to a typical neighbour, in spacings
     float rest_coupling; // the sum of a particle's couplings
 
     float viscosity;         // m²/s
-    float tension;           // turns a surface stress into an acceleration, m/s²
-    float adhesion;          // turns the walls' gradient into an acceleration, m/s²
+    float tension;           // turns share × curvature into an acceleration, m/s²
+    float cohesion;          // the most that p/ρ may fall below zero, m²/s²
     float capillary_speed_2; // σ / (ρ spacing), m²/s²: a Weber number's yardstick
     float wall_friction;     // 0 to 1
     float speed_limit; // relative to the container, m/s: bounds a step's cost under any motion

@@ -11,7 +11,7 @@
 typedef struct ParticleState {
     Vec4 *position; // w is 1 in the bulk, 0 in spray, and a parked_mark while it is a shower
     // Relative to the pivot and in the container's axes, but with the container's spin left in, so
-    // that water at rest in the world has none. w is the particle's share of the free surface.
+    // that water at rest in the world has none. w is what tension_of tells the neighbours.
     Vec4 *velocity;
     float *pressure; // p/ρ, m²/s²
 } ParticleState;

@@ -1,7 +1,7 @@
 // The two pressure solves of DFSPH, one particle at a time.
 //
 // Both look for impulses that leave no residual, the speed at which a particle is being squeezed,
-// and never pull. They share one impulse a particle: the divergence solve finds what stops the
+// and hardly pull. They share one impulse a particle: the divergence solve finds what stops the
 // compression that the old velocities cause, and the density solve adds what carries the weight and
 // removes the compression that is already there.
 #pragma once
@@ -23,6 +23,9 @@ enum { MAX_DIVERGENCE_ITERATIONS = 4, MAX_DENSITY_ITERATIONS = 40 };
 #define YIELD 0.1f
 #define MAX_YIELD 1.0f
 
+// m/s: far past anything real, it keeps the numbers finite whatever is done to the water.
+#define MAX_IMPULSE 1e5f
+
 // Iteration k of Chebyshev's method of the fourth kind. n of these reach as far through the water
 // as about n² Jacobi iterations, and they may stop after any number.
 typedef struct Relaxation {
@@ -43,14 +46,14 @@ PORTABLE float residual_of(const Particles *particles, int i, Vec4 velocity, flo
     return particles->source[i] + vec3_dot(vec4_xyz(velocity), gradient_sum) - outflow;
 }
 
-// Moves the impulse towards the solution. Returns the residual, or zero
+// Moves the impulse towards the solution, no lower than `least`. Returns the residual, or zero
 // where the water is free to expand.
-PORTABLE float relax(const Particles *particles, int i, Relaxation r, float residual)
+PORTABLE float relax(const Particles *particles, int i, Relaxation r, float residual, float least)
 {
     float before = particles->impulse[i];
     float change =
         r.momentum * particles->momentum[i] + r.gain * particles->gradient_sum[i].w * residual;
-    float after = max_f(before + change, 0);
+    float after = clamp_f(before + change, least, MAX_IMPULSE);
     particles->impulse[i] = after;
     particles->momentum[i] = after - before;
     return max_f(residual, 0);
@@ -77,13 +80,14 @@ PORTABLE float relax_divergence(const World *world, int i, Relaxation r, Vec4 ve
 {
     const Particles *particles = &world->particles;
     bool packed = particles->density[i] > 1 - CONTACT_GAP;
-    return relax(particles, i, r, packed ? residual_of(particles, i, velocity, outflow) : 0);
+    return relax(particles, i, r, packed ? residual_of(particles, i, velocity, outflow) : 0, 0);
 }
 
 PORTABLE void add_gravity(const World *world, int i)
 {
     Vec4 *velocity = &world->particles.next.velocity[i];
-    *velocity = vec4(vec3_add_scaled(vec4_xyz(*velocity), world->step.gravity, world->step.dt), 0);
+    *velocity = vec4(vec3_add_scaled(vec4_xyz(*velocity), world->step.gravity, world->step.dt),
+                     velocity->w);
 }
 
 PORTABLE void begin_density(const World *world, int i)
@@ -99,9 +103,13 @@ PORTABLE void begin_density(const World *world, int i)
     add_gravity(world, i);
 }
 
-PORTABLE float relax_density(const Particles *particles, int i, Relaxation r, float outflow)
+PORTABLE float relax_density(const World *world, int i, Relaxation r, float outflow)
 {
-    return relax(particles, i, r, residual_of(particles, i, particles->trial[i], outflow));
+    const Particles *particles = &world->particles;
+    float residual = residual_of(particles, i, particles->trial[i], outflow);
+    // Stray particles may pull a little, which keeps them from drifting off the surface.
+    float stray = clamp_f((0.8f - particles->density[i]) * 4, 0, 1);
+    return relax(particles, i, r, residual, -world->model.cohesion * stray * world->step.reach);
 }
 
 // SOLVER_EOS: pressure follows from density, through the speed of sound.

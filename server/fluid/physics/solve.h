@@ -19,7 +19,7 @@
 
 // Viscosity and the divergence solve's first iteration read the same velocities, so they share a
 // pass. Returns this member's part of the residual.
-TEAMWORK Tally apply_forces_and_relax(Team *team, const World *world)
+TEAMWORK Tally apply_forces_and_relax(Team *team, const World *world, Totals *totals)
 {
     const Vec4 *velocity = world->particles.now.velocity;
     Tally residual = 0;
@@ -28,13 +28,13 @@ TEAMWORK Tally apply_forces_and_relax(Team *team, const World *world)
         sum_flow(team, first, velocity, flow);
         bool near_surface = false;
         FOR_EACH_MEMBER (team, first, i)
-            near_surface |= flow[i - first].weighted.w + velocity[i].w > 0;
+            near_surface |= world->particles.stress[i].w > 0;
         Vec4 pull[GROUP] = {{0, 0, 0, 0}};
         if (near_surface && world->model.tension > 0)
             sum_stress(team, first, world->particles.stress, pull);
         FOR_EACH_MEMBER (team, first, i) {
             Flow own = flow[i - first];
-            apply_forces(world, i, own, vec4_xyz(pull[i - first]));
+            apply_forces(world, i, own, pull[i - first], totals);
             begin_divergence(world, i);
             residual += tally(world->step.reach *
                               relax_divergence(world, i, relaxation(0), velocity[i], own.outflow));
@@ -67,16 +67,16 @@ TEAMWORK float iterate(Team *team, const World *world, int iteration, bool for_d
         sum_outflow(team, first, particles->trial, outflow);
         FOR_EACH_MEMBER (team, first, i)
             part += for_density
-                        ? relax_density(particles, i, r, outflow[i - first])
+                        ? relax_density(world, i, r, outflow[i - first])
                         : relax_divergence(world, i, r, particles->trial[i], outflow[i - first]);
         residual += tally(part * world->step.reach);
     }
     return tally_value(team_sum(team, residual)) / (float)particles->count;
 }
 
-TEAMWORK int solve_divergence(Team *team, const World *world)
+TEAMWORK int solve_divergence(Team *team, const World *world, Totals *totals)
 {
-    Tally first_residual = team_sum(team, apply_forces_and_relax(team, world));
+    Tally first_residual = team_sum(team, apply_forces_and_relax(team, world, totals));
     float residual = tally_value(first_residual) / (float)world->particles.count;
     int iterations = 1;
     while (residual > world->step.divergence_tolerance && iterations < MAX_DIVERGENCE_ITERATIONS)
@@ -98,10 +98,10 @@ TEAMWORK int solve_density(Team *team, const World *world)
 }
 
 // The solvers that are there for comparison find their impulses with no iteration.
-TEAMWORK void solve_directly(Team *team, const World *world)
+TEAMWORK void solve_directly(Team *team, const World *world, Totals *totals)
 {
     if (!world->step.project_only)
-        apply_forces_and_relax(team, world);
+        apply_forces_and_relax(team, world, totals);
     FOR_EACH_PARTICLE (team, i) {
         if (world->step.project_only)
             world->particles.next.velocity[i] = world->particles.now.velocity[i];
@@ -131,7 +131,7 @@ TEAMWORK void advect_all(Team *team, const World *world, Totals *totals)
 TEAMWORK void solve_step(Team *team, const World *world, Totals *totals)
 {
     if (world->model.solver == SOLVER_DFSPH) {
-        int divergence_iterations = solve_divergence(team, world);
+        int divergence_iterations = solve_divergence(team, world, totals);
         team_lap(team, PHASE_DIVERGENCE);
         int density_iterations = solve_density(team, world);
         if (team_is_leader(team)) {
@@ -139,7 +139,7 @@ TEAMWORK void solve_step(Team *team, const World *world, Totals *totals)
             totals->sum[STEP_DENSITY_ITERATIONS] = density_iterations;
         }
     } else {
-        solve_directly(team, world);
+        solve_directly(team, world, totals);
     }
     team_lap(team, PHASE_DENSITY);
     advect_all(team, world, totals);

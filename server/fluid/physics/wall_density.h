@@ -20,6 +20,12 @@ PORTABLE Spline spline_at(float at, int size)
     return spline;
 }
 
+// From 0 to 1 for a particle that touches a wall, as those of the first layer do.
+PORTABLE float wall_contact(Vec4 walls)
+{
+    return min_f(walls.w * (1 / 0.15f), 1);
+}
+
 // The share of a neighbourhood that the walls leave for water.
 PORTABLE float room_beside(Vec4 walls)
 {
