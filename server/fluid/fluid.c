@@ -129,7 +129,7 @@ static bool start(Fluid *fluid, const FluidConfig *config, Error *error)
         .particles = {.count = fill.count,
                       .cells = cells_around(fluid->container, fluid->model.kernel.support)}};
     // At 20,000 particles a full splash and its spray are about 500 droplets, or 4 KB of a frame.
-    int showers = clamp_i(fill.count / 700, 8, 100);
+    int showers = clamp_i(fill.count / 350, 16, 200);
     world.particles.splash =
         (Splash){.shower_count = showers, .bubble_count = showers * BUBBLES_PER_SHOWER};
     fluid->backend = create_backend(fluid->settings.backend, &world, fill.positions, error);

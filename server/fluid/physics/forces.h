@@ -24,8 +24,8 @@ PORTABLE void apply_forces(const World *world, int i, Flow flow, Vec4 pull, Tota
     Vec3 velocity = vec4_xyz(particles->now.velocity[i]);
     Vec3 shear = vec3_add_scaled(vec4_xyz(flow.weighted), velocity, -flow.coupling);
     velocity = vec3_add_scaled(velocity, shear, world->step.smoothing);
-    Vec4 tension =
-        tension_of(&world->model, particles->stress[i], pull, flow.weighted.w, world->step.dt);
+    Vec4 tension = tension_of(&world->model, particles->stress[i], particles->wall[i], pull,
+                              flow.weighted.w, world->step.dt);
     velocity = vec3_add(velocity, vec4_xyz(tension));
     // Over the whole surface tension cancels, but for its pull on the glass at the waterline.
     if (particles->stress[i].w > 0)

@@ -7,10 +7,10 @@
 #include "server/fluid/physics/sample.h"
 
 // Water bursts when its inertia is this many times its surface tension: a Weber number.
-#define BURST_WEBER 60.0f
-#define BURST_SPREAD 0.12f    // of the particle's speed, between its drops
-#define DROP_SIZE_RATIO 0.75f // of each drop's volume to that of the one before
-#define SHOWER_LIFE 3.0f      // s, after which drops that have found no water join up again
+#define BURST_WEBER 40.0f
+#define BURST_SPREAD 0.12f   // of the particle's speed, between its drops
+#define DROP_SIZE_RATIO 0.6f // of each drop's volume to that of the one before
+#define SHOWER_LIFE 2.0f     // s, after which drops that have found no water join up again
 #define LANDING_WETNESS 0.3f
 
 // Half a sphere's drag coefficient times air's density over water's, times area over volume × r.

@@ -4,7 +4,7 @@
 
 #include "common/vec3.h"
 
-enum { SHOWER_DROPS = 12, BUBBLES_PER_SHOWER = 4 };
+enum { SHOWER_DROPS = 6, BUBBLES_PER_SHOWER = 2 };
 
 // The water around a point.
 typedef struct Sample {
