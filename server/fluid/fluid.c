@@ -98,16 +98,18 @@ static bool run_step(Fluid *fluid, const Step *step, Totals *totals, Error *erro
 
 // A lattice cut to the container's shape is not at rest. Damped steps bring it there, and find its
 // pressure, before anyone sees it.
-static bool settle(Fluid *fluid, Error *error)
+static bool settle(Fluid *fluid, bool is_block, Error *error)
 {
     Model *model = &fluid->backend->world.model;
     model->solver = SOLVER_DFSPH;
-    for (int k = 0; k < PACE_SETTLING_STEPS; k++) {
-        Step step = pace_settle(&fluid->pace, model, k);
+    for (int k = 0; k < (is_block ? PACE_SEPARATING_STEPS : PACE_SETTLING_STEPS); k++) {
+        Step step =
+            is_block ? pace_separate(&fluid->pace, model) : pace_settle(&fluid->pace, model, k);
         Totals totals;
         if (!run_step(fluid, &step, &totals, error))
             return false;
-        pace_update(&fluid->pace, &step, &totals, fluid->backend->world.particles.count);
+        if (!is_block)
+            pace_update(&fluid->pace, &step, &totals, fluid->backend->world.particles.count);
         fluid->pace.top_speed = fluid->pace.typical_speed = 0;
     }
     model->solver = fluid->settings.solver;
@@ -135,7 +137,7 @@ static bool start(Fluid *fluid, const FluidConfig *config, Error *error)
     fluid->backend = create_backend(fluid->settings.backend, &world, fill.positions, error);
     free(fill.positions);
     fluid->pace = pace_start(&fluid->settings, fill.depth);
-    return fluid->backend && (config->block.x > 0 || settle(fluid, error));
+    return fluid->backend && settle(fluid, config->block.x > 0, error);
 }
 
 Fluid *fluid_create(const FluidConfig *config, const Container *container, Error *error)

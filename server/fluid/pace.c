@@ -24,8 +24,9 @@ static Effort effort_of(Quality quality)
 #define TOP_COURANT 1.5f
 #define FALL_COURANT 0.2f      // of the speed of a fall through one spacing
 #define CAPILLARY_COURANT 0.2f // of the speed of the shortest ripple
-#define SOUND_COURANT 0.6f     // SOLVER_EOS
-#define PBF_STEP_SHARE 0.5f    // with its few iterations, position-based water needs shorter steps
+#define SOUND_COURANT 0.4f     // SOLVER_EOS
+#define SOUND_DAMPING 0.02f // SOLVER_EOS: its artificial viscosity, without which it never stills
+#define PBF_STEP_SHARE 0.5f // with its few iterations, position-based water needs shorter steps
 
 // Water whose speed is this share of √(p/ρ) counts as wholly violent.
 #define VIOLENT_FROUDE 0.5f
@@ -43,9 +44,10 @@ Pace pace_start(const FluidSettings *settings, float depth)
 }
 
 // Ten times the speed of a fall through the water, which holds compression to about 1%.
-static float sound_speed(const Pace *pace)
+static float sound_speed(const Pace *pace, const Model *model)
 {
-    return 10 * sqrtf(2 * max_f(pace->acceleration, EARTH_GRAVITY) * pace->depth);
+    return 10 * min_f(sqrtf(2 * max_f(pace->acceleration, EARTH_GRAVITY) * pace->depth),
+                      model->speed_limit);
 }
 
 // The rate at which viscosity evens a particle's velocity with its neighbours', 1/s.
@@ -67,7 +69,7 @@ float pace_step_limit(const Pace *pace, const Model *model)
     speed = max_f(speed, sqrtf(model->capillary_speed_2) / CAPILLARY_COURANT);
     speed = max_f(speed, 2 * viscous_rate(model) * spacing);
     if (model->solver == SOLVER_EOS)
-        speed = max_f(speed, min_f(sound_speed(pace), 10 * model->speed_limit) / SOUND_COURANT);
+        speed = max_f(speed, sound_speed(pace, model) / SOUND_COURANT);
     return spacing / speed * (model->solver == SOLVER_PBF ? PBF_STEP_SHARE : 1);
 }
 
@@ -122,6 +124,8 @@ Step pace_plan(const Pace *pace, const Model *model, const FrameMotion *motion, 
     float fall_time = sqrtf(model->spacing / EARTH_GRAVITY), friction = model->wall_friction;
     float smoothing_rate = effort.smoothing * lerp_f(1, VIOLENT_SMOOTHING, violent) / fall_time;
     smoothing_rate += ripple_smoothing(model);
+    if (model->solver == SOLVER_EOS)
+        smoothing_rate += SOUND_DAMPING * sound_speed(pace, model) / model->spacing;
     return (Step){
         .dt = dt,
         .reach = dt / model->spacing,
@@ -139,19 +143,29 @@ Step pace_plan(const Pace *pace, const Model *model, const FrameMotion *motion, 
         .divergence_tolerance = DIVERGENCE_TOLERANCE,
         .density_tolerance = effort.tolerance * lerp_f(0.1f, 1, violent),
         .min_iterations = effort.min_iterations,
-        .sound_speed = sound_speed(pace),
+        .sound_speed = sound_speed(pace, model),
     };
 }
 
-// First the particles are only moved apart. Then they sink into place under heavy damping, with a
-// correction that fades to that of calm water.
+// The particles only move apart, and gain no speed.
+Step pace_separate(const Pace *pace, const Model *model)
+{
+    Step step = pace_plan(pace, model, &(FrameMotion){0}, pace_step_limit(pace, model));
+    step.keep_speed = step.warm_start = 0;
+    step.correction = 1;
+    step.density_tolerance = INFINITY;
+    return step;
+}
+
+// The particles sink into place under heavy damping, with a correction that fades to that of calm
+// water.
 Step pace_settle(const Pace *pace, const Model *model, int number)
 {
-    enum { SEPARATING_STEPS = 8, SETTLING_ITERATIONS = 8 };
+    enum { UNTANGLING_STEPS = 8, SETTLING_ITERATIONS = 8 };
     FrameMotion still = {.gravity = vec3(0, -pace->acceleration, 0)};
     Step step = pace_plan(pace, model, &still, pace_step_limit(pace, model));
     float early = max_f(1 - 1.25f * (float)number / PACE_SETTLING_STEPS, 0);
-    step.keep_speed = number < SEPARATING_STEPS || number == PACE_SETTLING_STEPS - 1 ? 0 : 0.95f;
+    step.keep_speed = number < UNTANGLING_STEPS || number == PACE_SETTLING_STEPS - 1 ? 0 : 0.95f;
     step.min_iterations = SETTLING_ITERATIONS;
     step.correction = lerp_f(calm_correction(pace, model, step.min_iterations), 0.25f, early);
     step.warm_start = 1 - 0.05f * early;

@@ -19,8 +19,10 @@ Pace pace_start(const FluidSettings *settings, float depth);
 float pace_step_limit(const Pace *pace, const Model *model);
 Step pace_plan(const Pace *pace, const Model *model, const FrameMotion *motion, float dt);
 
-// One of the steps that bring a fresh fill to rest before anyone sees it.
-enum { PACE_SETTLING_STEPS = 100 };
+// Steps that are taken before anyone sees the water. A block only makes room for itself along the
+// container's edges; a level fill comes to rest.
+enum { PACE_SEPARATING_STEPS = 6, PACE_SETTLING_STEPS = 100 };
+Step pace_separate(const Pace *pace, const Model *model);
 Step pace_settle(const Pace *pace, const Model *model, int number);
 
 void pace_update(Pace *pace, const Step *step, const Totals *totals, int particles);

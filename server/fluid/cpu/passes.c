@@ -6,12 +6,14 @@
 #include "server/fluid/cpu/search.h"
 
 #define TEAMWORK static inline
+// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names to declare
 #define FOR_EACH_GROUP(team, first)                                                                \
     for (int first = (team)->begin; (first) < (team)->end; (first) += GROUP)
 #define FOR_EACH_MEMBER(team, first, i)                                                            \
     for (int i = (first), last = min_i((first) + GROUP, (team)->end); (i) < last; (i)++)
 #define FOR_EACH_SHARED(team, i, first, last)                                                      \
     for (int i = (first) + (team)->rank; (i) < (last); (i) += (team)->size)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #include "server/fluid/physics/solve.h"
 

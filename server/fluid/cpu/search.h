@@ -7,7 +7,9 @@
 // Where a packed vector goes depends on the test before it, and a processor may hold back loads
 // until it knows. So the loops below load and test a batch of vectors before they store any.
 enum { BATCH = 4, CANDIDATE_ROOM = MAX_CANDIDATES + 2 * BATCH * LANES };
+// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names to declare
 #define FOR_EACH_IN_BATCH(b, size) _Pragma("GCC unroll 4") for (int b = 0; (b) < (size); (b)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The particles that are near enough to some particle of one cell.
 typedef struct Candidates {

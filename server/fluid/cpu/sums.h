@@ -16,10 +16,12 @@ typedef union GroupSums {
 // Rows are packed in the order of use, and outgrow the caches: fetch well ahead.
 enum { PREFETCH_ROWS = 48 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names to declare
 #define FOR_EACH_ROW_VECTOR(rows, row, v)                                                          \
     for (const PairRow *row = (rows).begin, *rows_end = (rows).end; (row) < rows_end;              \
          __builtin_prefetch((row)++ + PREFETCH_ROWS))                                              \
     _Pragma("GCC unroll 4") for (int v = 0; (v) < ROW_VECTORS; (v)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline void sum_outflow(const Team *team, int first, const Vec4 *velocity, float *outflow)
 {

@@ -86,11 +86,16 @@ PORTABLE void advance_drop(const World *world, Drop *drop, Sample water, Totals 
     if (just_burst)
         return;
     drop->flying = drop->flying && water.wetness < LANDING_WETNESS;
-    Vec3 unhindered = vec3_add_scaled(drop->velocity, step->gravity, drop->flying ? step->dt : 0);
-    drop->velocity = unhindered = quat_rotate(step->unturn, unhindered);
-    if (!drop->flying)
+    if (!drop->flying) {
+        // It keeps its momentum until the rest have landed, and the container bears its weight.
+        drop->velocity = quat_rotate(step->unturn, drop->velocity);
+        tally_wall_impulse(world, drop->position,
+                           vec3_scale(step->gravity, -step->dt * drop->share), totals);
         return;
+    }
 
+    Vec3 unhindered =
+        quat_rotate(step->unturn, vec3_add_scaled(drop->velocity, step->gravity, step->dt));
     float radius = drop_radius(&world->model, drop->share);
     Vec3 air = wall_velocity(world, drop->position);
     Flight flight = {drop->position, vec3_sub(unhindered, air)};
@@ -117,7 +122,9 @@ PORTABLE void follow_shower(const World *world, int i)
         if (drop->flying == last->flying ? drop->age > last->age : drop->flying)
             last = drop;
     }
-    shower->falling = last->flying && last->age < SHOWER_LIFE;
+    if (!world->step.project_only)
+        shower->falling = last->flying && last->age < SHOWER_LIFE;
+    velocity = vec3_add_scaled(velocity, world->step.gravity, world->step.dt);
     particles->next.position[i] = vec4(last->position, shower->falling ? mark : 0);
     particles->next.velocity[i] = vec4(quat_rotate(world->step.unturn, velocity), 0);
     particles->next.pressure[i] = 0;
