@@ -36,7 +36,9 @@ static const Recipe RECIPES[PROGRAM_COUNT] = {
     [PROGRAM_SCENE] = {"scene", SHAPE_COVER, {backdrop_glsl, scene_glsl}},
     [PROGRAM_SHADOW] = {"shadow", SHAPE_COVER, {key_light_glsl, shadow_glsl}},
     [PROGRAM_SPLAT] = {"splat", SHAPE_DRAW, {backdrop_glsl, key_light_glsl, splat_glsl}},
-    [PROGRAM_SPRAY] = {"spray", SHAPE_DRAW, {backdrop_glsl, droplets_glsl, spray_glsl}},
+    [PROGRAM_SPRAY] = {"spray",
+                       SHAPE_DRAW,
+                       {backdrop_glsl, fields_glsl, droplets_glsl, spray_glsl}},
     [PROGRAM_WATER] = {"water", SHAPE_DRAW, {backdrop_glsl, fields_glsl, water_glsl}},
 };
 

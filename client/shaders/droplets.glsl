@@ -54,6 +54,17 @@ Glimpse droplet_glimpse(Droplet droplet, vec3 origin, vec3 direction, float widt
                    (width + 0.3 * during * speed) / droplet.radius, droplet.kind, droplet.center);
 }
 
+// What the water leaves of the light along a ray, from a few looks at the fields.
+vec3 water_tint(vec3 origin, vec3 direction)
+{
+    float wet = 0.0;
+    for (int i = 0; i < 4; i++) {
+        vec3 point = origin + (0.1 + 0.2 * float(i)) * direction;
+        wet += 0.2 * smoothstep(-0.1, 0.05, min(wall_at(point).w, water_at(point).w));
+    }
+    return exp(-wet * water_absorption);
+}
+
 // The backdrop as a clear sphere reflects and refracts it.
 vec3 droplet_radiance(Glimpse glimpse, vec3 direction)
 {
@@ -68,7 +79,9 @@ vec3 droplet_radiance(Glimpse glimpse, vec3 direction)
     vec3 chord = normalize(eta * direction + (eta * cos_in - cos_out) * normal);
     vec3 origin = to_world * glimpse.center;
     vec2 cone = vec2(0, min(glimpse.blur, 1.0));
-    vec3 through = backdrop(origin, to_world * reflect(-direction, chord), 0.5 * cone);
+    vec3 onward = reflect(-direction, chord);
+    vec3 through =
+        water_tint(glimpse.center, onward) * backdrop(origin, to_world * onward, 0.5 * cone);
     vec3 mirrored = backdrop(origin, to_world * reflect(direction, normal), cone);
     vec3 clear = mix(through, mirrored, reflectance);
 

@@ -24,7 +24,6 @@ void main()
     Glimpse glimpse = droplet_glimpse(droplet, origin, direction, width);
     if (glimpse.cover <= 0.0)
         discard;
-    vec3 tint = droplet.kind == BUBBLE ? exp(-0.7 * water_absorption) : vec3(1);
-    color = glimpse.cover * vec4(min(tint * droplet_radiance(glimpse, direction), BRIGHTEST), 1);
+    color = glimpse.cover * vec4(min(droplet_radiance(glimpse, direction), BRIGHTEST), 1);
 }
 #endif
