@@ -17,9 +17,9 @@ static void make_albedo(FloorLight *floor, Programs *programs)
 // As many as the picture can show, and no more than the light's own size will blur away.
 static int photons_per_side(const Stage *stage, Optics optics)
 {
-    bool fast = optics == OPTICS_FAST;
-    float per_row = fast ? 0.15f : stage->eye_samples > 8 ? 0.6f : 0.28f;
-    float useful = min_f(per_row * stage->picture_height, 6 / stage->key_spread);
+    bool fast = optics == OPTICS_FAST, still = stage->eye_samples > 8;
+    float useful = still ? MOST_PHOTONS : (fast ? 0.15f : 0.28f) * stage->picture_height;
+    useful = min_f(min_f(useful, 1.2f * stage->picture_height), 6 / stage->key_spread);
     return (int)clamp_f(useful, fast ? FEWEST_PHOTONS : 2 * FEWEST_PHOTONS, MOST_PHOTONS) / 8 * 8;
 }
 

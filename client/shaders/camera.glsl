@@ -10,13 +10,24 @@ const int MAX_PENDING = 4;
 const float WIDEST = 0.12;
 const float DETAIL = 0.04; // contrast between neighbours that calls for more rays
 
+bool is_still()
+{
+    return eye_samples > 8.0;
+}
+
+// The angle that one of a pixel's rays stands for. A few must overlap, or they would speckle.
+float ray_spread()
+{
+    return pixel_angle * pow(eye_samples, is_still() && refining == 1 ? -0.75 : -0.25);
+}
+
 // Puts the droplets on the next `travel` of a ray in front of what lies beyond them.
 vec3 cross_droplets(inout Ray ray, float travel)
 {
     vec3 high = droplet_low + droplet_cell * droplet_cells;
     vec2 span = box_span(ray.origin, ray.direction, droplet_low, high);
     float enter = span.x, end = min(span.y, travel);
-    float width = pixel_angle * max(length(eye), 1.0);
+    float width = ray_spread() * max(length(eye), 1.0);
     float hidden = ray.medium == WATER ? DROP : BUBBLE, open = 1.0;
     Glimpse best = Glimpse(0.0, vec3(0), 0.0, DROP, vec3(0));
 
@@ -67,11 +78,12 @@ vec3 escape(Ray ray)
 
 // Follows the tree of reflections and refractions, strongest branch first. No light is dropped:
 // a branch that is not followed takes its light straight from the backdrop.
-vec3 trace(vec3 direction, float spread)
+vec3 trace(vec3 direction)
 {
-    bool still = eye_samples > 8.0;
-    float faintest = still ? 0.015 : 0.08; // of the branches that are followed
-    int budget = still ? 64 : 28;          // interfaces, for all of them together
+    float spread = ray_spread();
+    bool still = is_still();
+    float faintest = still ? 0.006 : 0.08; // of the branches that are followed
+    int budget = still ? 96 : 28;          // interfaces, for all of them together
 
     Ray ray, pending[MAX_PENDING];
     if (!ray_enter(eye, direction, vec2(0, spread), ray))
@@ -82,7 +94,7 @@ vec3 trace(vec3 direction, float spread)
     float crossed = 0.0; // the water just behind the ray, which a reflection must cross again
     while (waiting >= 0) {
         Hit hit = march(ray);
-        if (ray.medium >= AIR && droplet_cells.x > 0.0 && largest(ray.weight) > 0.3)
+        if (ray.medium >= AIR && droplet_cells.x > 0.0 && largest(ray.weight) > 4.0 * faintest)
             radiance += cross_droplets(ray, hit.travel);
         if (hit.found)
             advance(ray, hit.travel);
@@ -104,6 +116,8 @@ vec3 trace(vec3 direction, float spread)
         } else {
             if (hit.found) // it could have gone anywhere
                 ray.cone.y = max(abs(ray.cone.y), 0.5);
+            else if (still) // there are rays enough to resolve a glint
+                ray.cone.y = clamp(ray.cone.y, -0.03, 0.03);
             radiance += escape(ray);
             if (--waiting >= 0)
                 ray = pending[waiting];
@@ -136,8 +150,7 @@ void run(ivec2 pixel, out vec4 color)
 {
     int from = refining, to = refining == 1 && has_detail(pixel) ? int(eye_samples) : 1;
     vec3 sum = refining == 1 ? texelFetch(source, pixel, 0).rgb : vec3(0);
-    float spread = pixel_angle * inversesqrt(sqrt(eye_samples));
     for (int i = from; i < to; i++)
-        sum += min(trace(eye_direction(vec2(pixel) + sample_offset(i)), spread), BRIGHTEST);
+        sum += min(trace(eye_direction(vec2(pixel) + sample_offset(i))), BRIGHTEST);
     color = vec4(sum / float(to), 1);
 }

@@ -83,7 +83,7 @@ def main() -> int:
     parser.add_argument("--bin", type=Path, default=root / "build" / "bin")
     parser.add_argument("--out", type=Path, default=root / "build" / "compare")
     parser.add_argument("--size", default="320x240")
-    parser.add_argument("--samples", type=int, default=1024, help="Mitsuba's, for each pixel")
+    parser.add_argument("--samples", type=int, default=512, help="Mitsuba's, for each pixel")
     parser.add_argument("--particles", type=int, default=20000)
     parser.add_argument("--scene", choices=SCENES, action="append")
     options = parser.parse_args()
