@@ -12,6 +12,8 @@ typedef enum KernelKind {
     KERNEL_SPIKY, // poly6 for density, with the spiky gradient
 } KernelKind;
 
+#define WALL_FRICTION_BY_QUALITY (-1.0f)
+
 typedef struct FluidSettings {
     Quality quality;
     Solver solver;
@@ -26,7 +28,8 @@ typedef struct FluidSettings {
 // Water at 20 °C on Earth.
 static inline FluidSettings fluid_settings_default(void)
 {
-    FluidSettings settings = {QUALITY_FAST, SOLVER_DFSPH, KERNEL_BY_QUALITY, BACKEND_AUTO,
-                              9.81f,        1e-6f,        0.0728f,           0};
+    FluidSettings settings = {
+        QUALITY_FAST, SOLVER_DFSPH, KERNEL_BY_QUALITY, BACKEND_AUTO,
+        9.81f,        1e-6f,        0.0728f,           WALL_FRICTION_BY_QUALITY};
     return settings;
 }

@@ -60,7 +60,7 @@ static const Option options[] = {
      OPTION_FLOAT(Scene, fluid.viscosity, 0, 1)},
     {"--tension", "SIGMA", "surface tension, N/m (0.0728)",
      OPTION_FLOAT(Scene, fluid.tension, 0, 10)},
-    {"--wall-friction", "F", "from 0, free slip, to 1, no slip",
+    {"--wall-friction", "F", "from 0, free slip, to 1, no slip (0 at fast, 0.008 at accurate)",
      OPTION_FLOAT(Scene, fluid.wall_friction, 0, 1)},
 
     {"--motion", "M", "none (default), shake, sweep, sway:A,T, roll:DEG,T, or a CSV file",

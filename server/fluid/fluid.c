@@ -56,6 +56,15 @@ static Cells cells_around(const Container *container, float width)
     return cells;
 }
 
+// At `accurate`, what the laboratory cases bear out: more helps the dam breaks but damps a wave.
+// `fast` loses too much energy as it is.
+static float wall_friction(const FluidSettings *settings)
+{
+    if (settings->wall_friction != WALL_FRICTION_BY_QUALITY)
+        return settings->wall_friction;
+    return settings->quality == QUALITY_ACCURATE ? 0.008f : 0;
+}
+
 static bool build_model(Model *model, const FluidConfig *config, const Container *container,
                         Error *error)
 {
@@ -69,7 +78,7 @@ static bool build_model(Model *model, const FluidConfig *config, const Container
                 .extent = extent,
                 .container = container->field,
                 .viscosity = settings->viscosity,
-                .wall_friction = settings->wall_friction,
+                .wall_friction = wall_friction(settings),
                 .speed_limit = SPEED_LIMIT * sqrtf(2 * max_f(settings->gravity, EARTH_GRAVITY) *
                                                    vec3_largest(extent))};
     calibrate_model(model, settings);

@@ -13,7 +13,7 @@ typedef struct Effort {
 static Effort effort_of(Quality quality)
 {
     static const Effort efforts[] = {
-        [QUALITY_FAST] = {0.44f, 0.37f, 0.0008f, 3, 0.5f},
+        [QUALITY_FAST] = {0.41f, 0.37f, 0.0008f, 3, 0.5f},
         [QUALITY_ACCURATE] = {0.35f, 0.4f, 0.0005f, 5, 0.04f},
     };
     return efforts[quality];
@@ -34,6 +34,8 @@ static Effort effort_of(Quality quality)
 #define VIOLENT_LEAK 0.2f          // share of its pressure that violent water does not carry on
 #define DIVERGENCE_TOLERANCE 0.01f // of the mean compression that a step would bring
 #define HYDROSTATIC_RMS 0.58f      // a column's root-mean-square pressure, over that at its foot
+
+enum { SETTLING_ITERATIONS = 8 };
 
 Pace pace_start(const FluidSettings *settings, float depth)
 {
@@ -153,6 +155,7 @@ Step pace_separate(const Pace *pace, const Model *model)
     Step step = pace_plan(pace, model, &(FrameMotion){0}, pace_step_limit(pace, model));
     step.keep_speed = step.warm_start = 0;
     step.correction = 1;
+    step.min_iterations = SETTLING_ITERATIONS;
     step.density_tolerance = INFINITY;
     return step;
 }
@@ -161,7 +164,7 @@ Step pace_separate(const Pace *pace, const Model *model)
 // water.
 Step pace_settle(const Pace *pace, const Model *model, int number)
 {
-    enum { UNTANGLING_STEPS = 8, SETTLING_ITERATIONS = 8 };
+    enum { UNTANGLING_STEPS = 8 };
     FrameMotion still = {.gravity = vec3(0, -pace->acceleration, 0)};
     Step step = pace_plan(pace, model, &still, pace_step_limit(pace, model));
     float early = max_f(1 - 1.25f * (float)number / PACE_SETTLING_STEPS, 0);

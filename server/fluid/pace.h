@@ -21,7 +21,7 @@ Step pace_plan(const Pace *pace, const Model *model, const FrameMotion *motion, 
 
 // Steps that are taken before anyone sees the water. A block only makes room for itself along the
 // container's edges; a level fill comes to rest.
-enum { PACE_SEPARATING_STEPS = 6, PACE_SETTLING_STEPS = 100 };
+enum { PACE_SEPARATING_STEPS = 12, PACE_SETTLING_STEPS = 100 };
 Step pace_separate(const Pace *pace, const Model *model);
 Step pace_settle(const Pace *pace, const Model *model, int number);
 

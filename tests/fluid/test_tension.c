@@ -27,7 +27,7 @@ START_TEST(a_weightless_block_rounds_up_with_rayleighs_period)
     float radius = cbrtf(3 * (float)fluid_volume(tank.fluid) / (4 * PI_F));
     float period = 2 * PI_F * sqrtf(WATER_DENSITY * powf(radius, 3) / (8 * TENSION));
 
-    enum { LOOKS = 40, PERIODS = 5 };
+    enum { LOOKS = 40, PERIODS = 8 };
     float before = elongation(&tank), first = 0, last = 0;
     int flattenings = 0;
     for (int look = 1; look <= LOOKS * PERIODS; look++) {

@@ -40,13 +40,16 @@ PORTABLE void advect(const World *world, int i, Vec3 pushes, Totals *totals)
         blow = vec3_sub(flight.velocity, unguarded.velocity);
         velocity = vec3_add(velocity, blow);
     }
-    if (by_wall || guarded)
-        tally_wall_impulse(world, position, vec3_add(blow, wall_push(world, i)), totals);
     float speed = vec3_length(flight.velocity);
-    if (speed > model->speed_limit) {
-        velocity = vec3_add_scaled(velocity, flight.velocity, model->speed_limit / speed - 1);
+    bool limited = speed > model->speed_limit;
+    if (limited) {
+        Vec3 brake = vec3_scale(flight.velocity, model->speed_limit / speed - 1);
+        blow = vec3_add(blow, brake);
+        velocity = vec3_add(velocity, brake);
         speed = model->speed_limit;
     }
+    if (by_wall || guarded || limited)
+        tally_wall_impulse(world, position, vec3_add(blow, wall_push(world, i)), totals);
 
     // Position-based water's pressure is the sum over its iterations.
     float pressure =

@@ -4,6 +4,10 @@
 #include "server/fluid/physics/pairs.h"
 #include "server/fluid/physics/splash.h"
 
+// How much harder the wall holds a sheet a particle or two thick, such as a dam break's tip, which
+// is all boundary layer.
+#define SHEET_DRAG 15.0f
+
 // The change of velocity from friction on the walls. As under a turbulent boundary layer, the
 // stress goes with the square of the speed.
 PORTABLE Vec3 wall_grip(const World *world, int i)
@@ -13,7 +17,9 @@ PORTABLE Vec3 wall_grip(const World *world, int i)
     Vec4 wall = world->particles.wall[i];
     Vec3 velocity = relative_velocity(world, i), n = vec3_normalize(vec4_xyz(wall));
     Vec3 sliding = vec3_add_scaled(velocity, n, -vec3_dot(velocity, n));
-    float drag = world->step.wall_drag * vec3_length(sliding);
+    float filled = (float)world->particles.neighbors[i] / (float)world->model.rest_neighbors;
+    float thinness = clamp_f(8 * (0.58f - filled), 0, 1);
+    float drag = world->step.wall_drag * vec3_length(sliding) * lerp_f(1, SHEET_DRAG, thinness);
     return vec3_scale(sliding, -wall_contact(wall) * drag / (1 + drag));
 }
 

@@ -23,7 +23,7 @@ PORTABLE void measure_particle(const World *world, int i, Totals *totals)
     Vec3 place = vec3_scale(vec3_sub(point, world->particles.cells.origin), 1 / model->spacing);
     float speed = vec3_length(velocity) / reading_speed(model);
     // The front is that of the body of water, not of a film one particle thick that runs before it.
-    bool in_body = position.w > 0 && world->particles.neighbors[i] >= model->rest_neighbors * 2 / 5;
+    bool in_body = position.w > 0 && world->particles.neighbors[i] >= model->rest_neighbors / 2;
     totals->sum[READ_ESCAPED] += !inside;
     tally_add_vector(&totals->sum[READ_POSITION], place);
     totals->sum[READ_SPEED_2] += tally(speed * speed);
