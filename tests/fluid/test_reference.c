@@ -130,7 +130,7 @@ START_TEST(the_force_on_the_container_is_the_momentum_that_the_water_loses)
     Run run = tank_run(&tank, still(), seconds);
     Vec3 expected = vec3_add_scaled(still().gravity, run.force, -1 / tank.mass);
     ck_assert_float_gt(tank_velocity(&tank).x, 0.2f);
-    ck_assert_vec3_near(tank_velocity(&tank), vec3_scale(expected, seconds), 0.003f);
+    ck_assert_vec3_near(tank_velocity(&tank), vec3_scale(expected, seconds), 2e-5f);
     ck_assert_float_le(run.compression, 0.02f);
     tank_close(&tank);
 }

@@ -47,6 +47,10 @@ static void move_splash(const Team *team, const World *world, Totals *totals)
             splash->water[k] = cpu_sample_water(world, position);
         advance_splash(world, k, totals);
     }
+    team_sync(team);
+    FOR_EACH_SHARED (team, i, particles_active(&world->particles), world->particles.count)
+        follow_shower(world, i);
+    team_sync(team);
 }
 
 void CPU_RUN(Cpu *cpu, bool with_step)

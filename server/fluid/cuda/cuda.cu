@@ -78,6 +78,7 @@ static bool gpu_step(FluidBackend *backend, Totals *totals, Error *error)
     splash_water_kernel<<<blocks_for(splash_size(&world.particles.splash) * WARP), BLOCK>>>(
         world, gpu->report);
     splash_kernel<<<blocks_for(splash_size(&world.particles.splash)), BLOCK>>>(world, gpu->report);
+    parked_kernel<<<1, BLOCK>>>(world);
     CUDA_TRY(cudaGetLastError());
     CUDA_TRY(
         cudaMemcpyAsync(gpu->host_report, gpu->report, sizeof(Report), cudaMemcpyDeviceToHost));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/fluid/backend.h"
-#include "server/fluid/cuda/sums.cuh"
+#include "server/fluid/cuda/search.cuh"
 #include "server/fluid/physics/solve.h"
 
 #define WORLD const __grid_constant__ World world
@@ -58,6 +58,12 @@ static __global__ void __launch_bounds__(BLOCK) splash_kernel(WORLD, Report *rep
     merge_totals(&report->scratch.totals, totals);
 }
 
+static __global__ void parked_kernel(WORLD)
+{
+    FOR_EACH_INDEX (i, particles_active(&world.particles), world.particles.count)
+        follow_shower(&world, i);
+}
+
 static __global__ void bin_kernel(WORLD, Bins bins, Report *report)
 {
     if (thread_rank() == 0)
@@ -82,38 +88,6 @@ static __global__ void permute_kernel(WORLD, Bins bins)
     }
 }
 
-// Lists first and evaluates after, so that a warp's threads evaluate their pairs together.
-TEAMWORK int list_neighbors(const World &world, int i, Vec3 point, int capacity, int *list)
-{
-    const Cells *cells = &world.particles.cells;
-    float reach = world.model.kernel.support * world.model.kernel.support;
-    int count = 0, key = cells_key(cells, point);
-    for (int run = 0; run < 9; run++) {
-        const int *start = &cells->start[cells_run(cells, key, run)];
-#pragma unroll 4
-        for (int j = start[-1], end = min_i(start[2], j + MAX_CANDIDATES); j < end; j++) {
-            Vec3 toward = vec3_sub(vec4_xyz(load(world.particles.now.position + j)), point);
-            if (vec3_dot(toward, toward) < reach && j != i && count < capacity)
-                list[count++] = j;
-        }
-    }
-    return count;
-}
-
-TEAMWORK uint2 cache_pair(const World &world, const PairStore &pairs, Vec3 point, int j,
-                          NeighborSums *sums)
-{
-    Vec3 toward = vec3_sub(vec4_xyz(load(world.particles.now.position + j)), point);
-    PairTerms terms = kernel_pair(&world.model.kernel, toward);
-    Vec3 scaled = vec3_scale(terms.gradient, 1 / pairs.unit);
-    Vec3 rounded = vec3(rintf(scaled.x), rintf(scaled.y), rintf(scaled.z));
-    // Summed as rounded, or water that moves as one would seem to diverge.
-    sums->gradient = vec3_add_scaled(sums->gradient, rounded, pairs.unit);
-    sums->gradient_squares += terms.coupling * terms.coupling;
-    sums->density += terms.density;
-    return pack_pair(make_int3((int)rounded.x, (int)rounded.y, (int)rounded.z), j);
-}
-
 static __global__ void __launch_bounds__(BLOCK)
     search_kernel(WORLD, PairStore pairs, Report *report)
 {
@@ -121,13 +95,15 @@ static __global__ void __launch_bounds__(BLOCK)
         stopwatch_lap(&report->stopwatch, PHASE_SORT);
     FOR_EACH_INDEX (i, 0, particles_active(&world.particles)) {
         Vec3 point = vec4_xyz(load(world.particles.now.position + i));
-        int list[MAX_NEIGHBORS];
-        NeighborSums sums = {list_neighbors(world, i, point, 2 * pairs.depth, list)};
+        Stretch stretches[MAX_STRETCHES];
+        NeighborSums sums = {min_i(mark_neighbors(world, i, point, stretches), 2 * pairs.depth)};
+        Cursor cursor = {stretches, {}};
         uint4 *entries = first_entry(pairs, i);
         for (int k = 0; k < sums.count; k += 2) {
-            uint2 a = cache_pair(world, pairs, point, list[k], &sums);
-            uint2 b = k + 1 < sums.count ? cache_pair(world, pairs, point, list[k + 1], &sums)
-                                         : pack_pair({}, i);
+            uint2 a = cache_pair(world, pairs, point, next_neighbor(&cursor), &sums);
+            uint2 b = k + 1 < sums.count
+                          ? cache_pair(world, pairs, point, next_neighbor(&cursor), &sums)
+                          : pack_pair({}, i);
             entries[k / 2 * WARP] = make_uint4(a.x, a.y, b.x, b.y);
         }
         find_walls(&world, i);

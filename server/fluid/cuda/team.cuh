@@ -53,7 +53,6 @@ TEAMWORK int thread_rank()
     for (int i = (begin) + thread_rank(); i < (end); i += (int)gridDim.x * BLOCK)
 #define FOR_EACH_GROUP(team, first) FOR_EACH_INDEX (first, 0, (team)->active)
 #define FOR_EACH_MEMBER(team, first, i) if (const int i = (first); true)
-#define FOR_EACH_SHARED(team, i, begin, end) FOR_EACH_INDEX (i, begin, end)
 
 TEAMWORK bool team_is_leader(const Team *)
 {

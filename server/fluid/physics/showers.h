@@ -110,6 +110,7 @@ PORTABLE void advance_drop(const World *world, Drop *drop, Sample water, Totals 
 }
 
 // A parked particle follows the drop that has flown longest, with the velocity of them all.
+// Called once the drops have moved.
 PORTABLE void follow_shower(const World *world, int i)
 {
     const Particles *particles = &world->particles;
@@ -122,10 +123,8 @@ PORTABLE void follow_shower(const World *world, int i)
         if (drop->flying == last->flying ? drop->age > last->age : drop->flying)
             last = drop;
     }
-    if (!world->step.project_only)
-        shower->falling = last->flying && last->age < SHOWER_LIFE;
-    velocity = vec3_add_scaled(velocity, world->step.gravity, world->step.dt);
+    shower->falling = last->flying && last->age < SHOWER_LIFE;
     particles->next.position[i] = vec4(last->position, shower->falling ? mark : 0);
-    particles->next.velocity[i] = vec4(quat_rotate(world->step.unturn, velocity), 0);
+    particles->next.velocity[i] = vec4(velocity, 0);
     particles->next.pressure[i] = 0;
 }

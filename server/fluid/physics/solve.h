@@ -5,7 +5,6 @@
 //   Team, GROUP                    a member's state; how many particles it sums for at a time
 //   FOR_EACH_GROUP(team, first)    loops over this member's groups
 //   FOR_EACH_MEMBER(team, first, i)   loops over the particles of one group
-//   FOR_EACH_SHARED(team, i, begin, end)   loops over this member's part of any range
 //   team_sync, team_sum            a barrier; a barrier that also adds up a Tally
 //   team_lap                       ends a phase of the profile
 //   sum_outflow, sum_pushes, sum_flow, sum_stress   sums over the neighbours of a group
@@ -122,12 +121,11 @@ TEAMWORK void advect_all(Team *team, const World *world, Totals *totals)
         FOR_EACH_MEMBER (team, first, i)
             advect(world, i, vec4_xyz(pushes[i - first]), totals);
     }
-    FOR_EACH_SHARED (team, i, particles_active(&world->particles), world->particles.count)
-        follow_shower(world, i);
 }
 
 // Takes the particles from `now` to `next`, and adds this member's part to `totals`. The back end
-// then advances the splash, sorts them back into `now` and finds their neighbours.
+// then advances the splash and the parked particles, sorts all back into `now` and finds their
+// neighbours.
 TEAMWORK void solve_step(Team *team, const World *world, Totals *totals)
 {
     if (world->model.solver == SOLVER_DFSPH) {
