@@ -7,11 +7,24 @@ endif()
 
 string(TOLOWER ${PROJECT_NAME} CPACK_PACKAGE_NAME)
 set(manual ${CMAKE_INSTALL_DATAROOTDIR}/doc/${CPACK_PACKAGE_NAME})
-install(FILES LICENSE DESTINATION ${manual} RENAME copyright)
+set(terms LICENSE server/container/assets/README.md client/assets/README.md
+          client/overlay/FONT-LICENSE.txt)
+
+# Slim images keep no other file of a package's manual, so this one holds all the terms in full.
+foreach(file ${terms})
+    file(READ ${file} text)
+    string(APPEND copyright "==== ${file}\n\n${text}\n")
+endforeach()
+file(WRITE ${PROJECT_BINARY_DIR}/copyright "${copyright}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${terms})
+install(FILES ${PROJECT_BINARY_DIR}/copyright DESTINATION ${manual})
+
 # With the checkout's layout, so that the links between pages hold.
-install(FILES LICENSE README.md DESTINATION ${manual} OPTIONAL)
-install(DIRECTORY docs DESTINATION ${manual})
-install(DIRECTORY protocol DESTINATION ${manual} FILES_MATCHING PATTERN "*.md")
+foreach(file ${terms} README.md protocol/README.md protocol/control.md protocol/library/slosh.h)
+    get_filename_component(folder ${file} DIRECTORY)
+    install(FILES ${file} DESTINATION ${manual}/${folder} OPTIONAL)
+endforeach()
+install(DIRECTORY docs examples DESTINATION ${manual} PATTERN __pycache__ EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Slosh project")

@@ -28,8 +28,20 @@ def assert_the_demo_runs(prefix, elsewhere):
     assert summary["frames"] > 0 and summary["decode_errors"] == 0
 
 
+def assert_the_terms_are_shipped(prefix):
+    manual = prefix / "share" / "doc" / "slosh"
+    licence = (manual / "LICENSE").read_text()
+    named = re.findall(r"\S+/\S+\.(?:md|txt)", licence)
+    for pattern in ("client/**/*.hdr", "client/**/*.otf", "server/**/*.ply"):
+        for asset in ROOT.glob(pattern):
+            assert asset.parent in [(ROOT / name).parent for name in named], asset
+    for name in ("LICENSE", *named):
+        assert (manual / name).read_text() in (manual / "copyright").read_text()
+
+
 def test_an_installation_runs_the_demo_even_after_it_is_moved(bin_dir, tmp_path):
     run("cmake", "--install", bin_dir.parent, "--strip", "--prefix", tmp_path / "first")
+    assert_the_terms_are_shipped(tmp_path / "first")
     assert_the_demo_runs((tmp_path / "first").rename(tmp_path / "moved here"), tmp_path)
 
 
@@ -40,6 +52,7 @@ def test_the_debian_package_names_its_libraries_and_runs_the_demo(bin_dir, tmp_p
     depends = run("dpkg-deb", "--field", package, "Depends")
     assert all(name in depends for name in ("libwebsockets", "libglfw", "libegl1"))
     run("dpkg-deb", "--extract", package, tmp_path / "root")
+    assert_the_terms_are_shipped(tmp_path / "root" / "usr")
     assert_the_demo_runs(tmp_path / "root" / "usr", tmp_path)
 
 
