@@ -44,8 +44,7 @@ static void begin_faces(Programs *programs, Target *target, bool far)
 {
     target_bind(target, 0);
     target_add_depth(target);
-    glClearBufferfv(GL_DEPTH, 0, &(const float){far ? 0 : 1});
-    glDepthFunc(far ? GL_GREATER : GL_LESS);
+    glClearBufferfv(GL_DEPTH, 0, &(const float){1});
     glCullFace(far ? GL_FRONT : GL_BACK);
     programs_use(programs, PROGRAM_WATER);
     glUniform1i(programs_uniform(programs, "far_faces"), far);

@@ -110,8 +110,7 @@ bool renderer_set_container(Renderer *renderer, const RenderContainer *container
     gpu_mesh_set(&renderer->raster.water, NULL);
     renderer->droplets.count = 0;
     GLuint framebuffer = begin_passes(renderer);
-    bool set = volumes_set_container(&renderer->volumes, &renderer->programs, &renderer->body,
-                                     container, error);
+    bool set = volumes_set_container(&renderer->volumes, &renderer->body, container, error);
     return end_passes(framebuffer, error) && set;
 }
 

@@ -6,7 +6,8 @@
 
 // A zeroed Volumes is valid.
 typedef struct Volumes {
-    Target wall, water;            // gradient and distance
+    Texture wall;                  // gradient and distance
+    Target water;                  // the same
     Texture newest, older, bounds; // distance alone
     Grid wall_grid, water_grid, bounds_grid;
     bool bounded;      // the water is cut by `bounds`, the hollow of a vessel
@@ -17,8 +18,8 @@ typedef struct Volumes {
 } Volumes;
 
 // With no container, the walls and the water are nowhere.
-bool volumes_set_container(Volumes *volumes, Programs *programs, const Body *body,
-                           const RenderContainer *container, Error *error);
+bool volumes_set_container(Volumes *volumes, const Body *body, const RenderContainer *container,
+                           Error *error);
 
 // `follows` is whether the water that was there may be blended into this.
 bool volumes_set_water(Volumes *volumes, const Body *body, const DistanceField *field, bool follows,

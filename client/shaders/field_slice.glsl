@@ -1,4 +1,4 @@
-// One slice of a texture for fields.glsl, from plain distances: `newest`, blended with `older`
+// One slice of the water for fields.glsl, from plain distances: `newest`, blended with `older`
 // and cut by `bounds`, which lies on a grid of its own.
 
 uniform sampler3D newest, older, bounds;

@@ -2,6 +2,7 @@
 // faces then refract in, estimate where the ray comes out, and refract again.
 
 VARYING vec3 world_point, world_normal;
+uniform int far_faces;
 
 #ifdef VERTEX
 layout(location = 0) in vec3 position;
@@ -22,10 +23,12 @@ void main()
     world_point = to_world * point;
     world_normal = to_world * normal;
     gl_Position = to_clip(world_point);
+    // With another depth test instead, a software driver would compile this shader twice.
+    if (far_faces == 1)
+        gl_Position.z = -gl_Position.z;
 }
 #else
 uniform sampler2D source, second_source; // the scene, and the far faces
-uniform int far_faces;
 out vec4 color;
 
 // Where a world point is in the picture, from 0 to 1.
