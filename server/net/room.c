@@ -131,6 +131,15 @@ static void play(Controls *controls, int motion)
     controls->moves++;
 }
 
+// New water starts in a container at rest at the origin. A pose left from before would jerk it
+// away, and a small container right out of sight.
+static void order_load(Controls *controls)
+{
+    if (controls->led)
+        play(controls, MOTION_NONE);
+    controls->loads++;
+}
+
 static bool choose(Room *room, const ClientMessage *message, Notice *notice)
 {
     bool motion = message->type == CLIENT_MOTION;
@@ -143,7 +152,7 @@ static bool choose(Room *room, const ClientMessage *message, Notice *notice)
         play(&room->controls, choice);
     } else {
         room->controls.container = choice;
-        room->controls.loads++;
+        order_load(&room->controls);
     }
     return true;
 }
@@ -172,7 +181,7 @@ static bool command(Room *room, const Member *member, const ClientMessage *messa
         break;
     case CLIENT_FILL:
         controls->fill = message->value;
-        controls->loads++;
+        order_load(controls);
         log_info("viewer %u set the fill to %g", id, message->value);
         break;
     case CLIENT_GRAVITY:

@@ -38,6 +38,17 @@ def test_a_pose_moves_the_tank_and_a_reset_brings_it_back(viewer):
     viewer.until(lambda message: is_frame(message) and frame_info(message).x == 0)
 
 
+@pytest.mark.parametrize(
+    ("kind", "fields"), [("container", {"name": "corner.obj"}), ("fill", {"value": 0.3})]
+)
+def test_new_water_is_not_jerked_to_where_the_old_was_left(viewer, kind, fields):
+    next_frame(viewer)
+    viewer.pose(2)
+    viewer.send(kind, **fields)
+    next_container(viewer)
+    assert [next_frame(viewer).x for _ in range(5)] == [0] * 5
+
+
 def test_fill_and_gravity_change_the_waters_weight(viewer):
     assert weight(viewer) == pytest.approx(100 * 9.81, rel=0.05)
     viewer.send("gravity", value=5)
