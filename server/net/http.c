@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #include "common/clock.h"
 #include "common/log.h"
@@ -24,20 +23,22 @@ static int answer(struct lws *socket, const Page *page)
     return -1;
 }
 
-int http_serve(struct lws *socket, const char *path, Room *room, double stuck_after)
-{
-    bool reading = lws_hdr_total_length(socket, WSI_TOKEN_GET_URI) > 0 ||
-                   lws_hdr_total_length(socket, WSI_TOKEN_HEAD_URI) > 0;
-    Page page = reading ? page_at(path, room, stuck_after, clock_seconds())
-                        : page_plain(501, "only GET and HEAD are served");
-    return answer(socket, &page);
-}
-
 // Empty if the header is missing, and "?" if it is too long.
 static const char *header(struct lws *socket, enum lws_token_indexes name, char text[HEADER_SIZE])
 {
     text[0] = '\0';
     return lws_hdr_copy(socket, text, HEADER_SIZE, name) < 0 ? "?" : text;
+}
+
+int http_serve(struct lws *socket, Room *room, double stuck_after)
+{
+    char text[HEADER_SIZE];
+    const char *path = header(socket, WSI_TOKEN_GET_URI, text);
+    if (!*path)
+        path = header(socket, WSI_TOKEN_HEAD_URI, text);
+    Page page = *path ? page_at(path, room, stuck_after, clock_seconds())
+                      : page_plain(501, "only GET and HEAD are served");
+    return answer(socket, &page);
 }
 
 static bool offers_our_subprotocol(struct lws *socket)
@@ -64,7 +65,7 @@ static void note_forwarding(struct lws *socket, Viewer *viewer)
                  client);
 }
 
-int http_check_upgrade(struct lws *socket, const char *upgrade, Viewer *viewer, Room *room)
+int http_check_upgrade(struct lws *socket, Viewer *viewer, Room *room)
 {
     note_forwarding(socket, viewer);
     char texts[2][HEADER_SIZE];
@@ -72,7 +73,7 @@ int http_check_upgrade(struct lws *socket, const char *upgrade, Viewer *viewer, 
     const char *host = header(socket, WSI_TOKEN_HOST, texts[1]);
     Notice why;
     int status = 400;
-    if (strcasecmp(upgrade, "websocket") != 0 || !offers_our_subprotocol(socket)) {
+    if (!offers_our_subprotocol(socket)) {
         notice_set(&why, "", "expected a WebSocket with the subprotocol " CONTROL_SUBPROTOCOL);
     } else if (!access_allows_origin(room->access, origin, host)) {
         notice_set(&why, "", "no --allow-origin admits web pages from %s", origin);

@@ -6,7 +6,7 @@
 
 #include "server/net/viewer.h"
 
-int http_serve(struct lws *socket, const char *path, Room *room, double stuck_after);
+int http_serve(struct lws *socket, Room *room, double stuck_after);
 
 // Returns 0 to let the handshake go on. Adds to the viewer's address whom a proxy speaks for.
-int http_check_upgrade(struct lws *socket, const char *upgrade, Viewer *viewer, Room *room);
+int http_check_upgrade(struct lws *socket, Viewer *viewer, Room *room);

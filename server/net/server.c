@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/queue.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -236,17 +237,24 @@ static int transmit(Server *server, Connection *connection)
     return 0;
 }
 
+static int serve_page(Server *server, Connection *connection)
+{
+    room_collect(server->room);
+    offer_output_to_all(server);
+    return http_serve(connection->socket, server->room, server->config->stuck_after);
+}
+
 static int on_connection_event(Server *server, Connection *connection,
                                enum lws_callback_reasons event, void *in, size_t size)
 {
     switch (event) {
     case LWS_CALLBACK_HTTP:
-        room_collect(server->room);
-        offer_output_to_all(server);
-        return http_serve(connection->socket, in ? in : "", server->room,
-                          server->config->stuck_after);
+        return serve_page(server, connection);
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
-        return http_check_upgrade(connection->socket, in, &connection->viewer, server->room);
+        // Some HTTP clients offer HTTP/2 with every request, and an offer may be ignored.
+        if (strcasecmp(in, "websocket") != 0)
+            return serve_page(server, connection);
+        return http_check_upgrade(connection->socket, &connection->viewer, server->room);
     case LWS_CALLBACK_ESTABLISHED:
         connection->upgraded = true;
         return 0;

@@ -189,6 +189,10 @@ def test_metrics_are_in_prometheus_format_and_hold_no_viewers_text(serve):
     assert server.get("/healthz", "POST")[0] == 501
 
 
+def test_a_monitor_that_offers_http_2_is_answered_all_the_same(serve):
+    assert serve().get("/healthz", Connection="Upgrade", Upgrade="h2c") == (200, "ok\n")
+
+
 def test_a_container_that_takes_long_to_arrive_is_not_taken_for_silence(serve):
     server = serve()
     with slow_link(server.port, 0, bytes_per_second=300000 / 9) as port:

@@ -80,9 +80,9 @@ class Server:
         with open(self._log.name, encoding="utf-8", errors="replace") as file:
             return file.read()
 
-    def get(self, path, method="GET"):
+    def get(self, path, method="GET", **headers):
         connection = http.client.HTTPConnection(self.host, self.port, timeout=PATIENCE)
-        connection.request(method, path)
+        connection.request(method, path, headers=headers)
         response = connection.getresponse()
         return response.status, response.read().decode()
 
