@@ -1,6 +1,8 @@
 #include "client/options.h"
 
+#include <ctype.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/log.h"
 #include "common/script.h"
@@ -109,6 +111,9 @@ static bool find_source(ClientOptions *options, const char *operand, Error *erro
         options->source = SOURCE_URL;
         return url_parse(&options->url, operand, error);
     }
+    const char *colon = strrchr(operand, ':');
+    if (colon && isdigit((unsigned char)colon[1]) && access(operand, F_OK) != 0)
+        return error_set(error, "there is no such recording, and a server's URL starts with ws://");
     options->source = SOURCE_RECORDING;
     options->recording = operand;
     return true;

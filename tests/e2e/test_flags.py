@@ -30,6 +30,7 @@ def port():
         ("--no-window --container box:1x2", "box"),
         ("--at 1", "needs a recording"),
         ("http://127.0.0.1:{port}", "ws://"),
+        ("127.0.0.1:{port}", "ws://"),
         (URL + " --particles=100", "--particles"),
         (URL + " --token " + "x" * 300, "--token"),
         ("a.slosh b.slosh", "unexpected"),
