@@ -8,7 +8,7 @@
 #define SEEK_STEP 1.0         // s
 #define ORBIT_PER_POINT 0.35f // degrees
 
-static ServerState *server_state(Controls *controls)
+static const ServerState *server_state(Controls *controls)
 {
     return &controls->viewer->live.status.state;
 }
@@ -18,18 +18,14 @@ static Playback *playback(Controls *controls)
     return controls->viewer->options->recording ? &controls->viewer->playback : NULL;
 }
 
-// Sets the local copy as well, so that a second key press builds on the first without waiting.
-static bool set_value(Controls *controls, ClientMessageType type, float *copy, float value)
+static bool set_value(Controls *controls, ClientMessageType type, float value)
 {
-    bool sent = viewer_command(controls->viewer, (ClientMessage){.type = type, .value = value});
-    if (sent)
-        *copy = value;
-    return sent;
+    return viewer_command(controls->viewer, (ClientMessage){.type = type, .value = value});
 }
 
 // Asks for the name that follows `current` in the server's list.
 static bool set_next_name(Controls *controls, ClientMessageType type, const NameList *list,
-                          char current[NAME_SIZE])
+                          const char *current)
 {
     uint32_t next = 0;
     for (uint32_t i = 0; i + 1 < list->count; i++)
@@ -39,7 +35,6 @@ static bool set_next_name(Controls *controls, ClientMessageType type, const Name
     memcpy(message.name, list->names[next], NAME_SIZE);
     if (!viewer_command(controls->viewer, message))
         return false;
-    memcpy(current, message.name, NAME_SIZE);
     hand_yield(&controls->viewer->hand);
     return true;
 }
@@ -47,30 +42,29 @@ static bool set_next_name(Controls *controls, ClientMessageType type, const Name
 static void toggle_pause(Controls *controls, int sign)
 {
     (void)sign;
-    ServerState *state = server_state(controls);
+    bool paused = !server_state(controls)->paused;
     if (playback(controls))
         playback_toggle_pause(playback(controls));
-    else if (viewer_command(controls->viewer,
-                            (ClientMessage){.type = CLIENT_PAUSE, .paused = !state->paused}))
-        state->paused = !state->paused;
+    else
+        viewer_command(controls->viewer, (ClientMessage){.type = CLIENT_PAUSE, .paused = paused});
 }
 
 static void step(Controls *controls, int sign)
 {
     if (playback(controls))
         playback_step(playback(controls), sign);
-    else if (viewer_command(controls->viewer, (ClientMessage){.type = CLIENT_STEP}))
-        server_state(controls)->paused = true;
+    else
+        viewer_command(controls->viewer, (ClientMessage){.type = CLIENT_STEP});
 }
 
 static void slow_down(Controls *controls, int sign)
 {
     (void)sign;
-    float *speed = playback(controls) ? &playback(controls)->speed : &server_state(controls)->speed;
-    float next = *speed > 0.5f ? 0.5f : *speed > 0.25f ? 0.25f : *speed > 0.1f ? 0.1f : 1;
+    float speed = playback(controls) ? playback(controls)->speed : server_state(controls)->speed;
+    float next = speed > 0.5f ? 0.5f : speed > 0.25f ? 0.25f : speed > 0.1f ? 0.1f : 1;
     if (playback(controls))
-        *speed = next;
-    else if (!set_value(controls, CLIENT_SPEED, speed, next))
+        playback(controls)->speed = next;
+    else if (!set_value(controls, CLIENT_SPEED, next))
         return;
     viewer_remark(controls->viewer, "Speed %g×", next);
 }
@@ -86,11 +80,12 @@ static void reset(Controls *controls, int sign)
 
 static void change_fill(Controls *controls, int sign)
 {
-    float *fill = &server_state(controls)->fill;
-    float steps = roundf(*fill / FILL_STEP) + (float)sign;
+    float steps = roundf(server_state(controls)->fill / FILL_STEP) + (float)sign;
     float next = clamp_f(steps * FILL_STEP, FILL_STEP, 1 - FILL_STEP);
-    if (set_value(controls, CLIENT_FILL, fill, next))
-        viewer_remark(controls->viewer, "Fill %.0f%%", 100 * next);
+    if (!set_value(controls, CLIENT_FILL, next))
+        return;
+    hand_yield(&controls->viewer->hand);
+    viewer_remark(controls->viewer, "Fill %.0f%%", 100 * next);
 }
 
 static void change_gravity(Controls *controls, int sign)
@@ -104,29 +99,29 @@ static void change_gravity(Controls *controls, int sign)
                   {"Mars", 3.71f},
                   {"the Moon", 1.62f},
                   {"free fall", 0}};
-    float *gravity = &server_state(controls)->gravity;
     size_t next = 0;
-    while (next < COUNT(places) && places[next].gravity >= *gravity)
+    while (next < COUNT(places) && places[next].gravity >= server_state(controls)->gravity)
         next++;
     next %= COUNT(places);
-    if (set_value(controls, CLIENT_GRAVITY, gravity, places[next].gravity))
-        viewer_remark(controls->viewer, "Gravity of %s: %g m/s²", places[next].name, *gravity);
+    if (set_value(controls, CLIENT_GRAVITY, places[next].gravity))
+        viewer_remark(controls->viewer, "Gravity of %s: %g m/s²", places[next].name,
+                      places[next].gravity);
 }
 
 static void change_container(Controls *controls, int sign)
 {
     (void)sign;
-    ServerState *state = server_state(controls);
-    char *name = state->loading[0] ? state->loading : state->container;
+    const ServerState *state = server_state(controls);
+    const char *name = state->loading[0] ? state->loading : state->container;
     if (set_next_name(controls, CLIENT_CONTAINER, &controls->viewer->live.status.welcome.containers,
                       name))
-        viewer_remark(controls->viewer, "Container: %s", name);
+        viewer_remark(controls->viewer, "Container: %s", state->loading);
 }
 
 static void change_motion(Controls *controls, int sign)
 {
     (void)sign;
-    char *name = server_state(controls)->motion;
+    const char *name = server_state(controls)->motion;
     if (set_next_name(controls, CLIENT_MOTION, &controls->viewer->live.status.welcome.motions,
                       name))
         viewer_remark(controls->viewer, "Motion: %s", name);
@@ -136,10 +131,10 @@ static void change_colour(Controls *controls, int sign)
 {
     (void)sign;
     Viewer *viewer = controls->viewer;
-    WaterColor next = water_color_preset(viewer->colour + 1);
+    WaterColor next = water_color_after(viewer_water_colour(viewer));
     if (playback(controls) ||
         viewer_command(viewer, (ClientMessage){.type = CLIENT_COLOUR, .colour = next.color})) {
-        viewer->colour++;
+        viewer->colour = next.color;
         viewer_remark(viewer, "Water: %s", next.name);
     }
 }

@@ -13,7 +13,8 @@ bool viewer_open(Viewer *viewer, const ClientOptions *options, Error *error)
     *viewer = (Viewer){.options = options,
                        .camera = options->camera,
                        .pose = pose_identity(),
-                       .optics = options->optics};
+                       .optics = options->optics,
+                       .colour = render_view_default().materials.water_color};
     if (!scenery_init(&viewer->scenery, error))
         return false;
     if (!options->recording)
@@ -115,11 +116,13 @@ const char *viewer_obstacle(const Viewer *viewer)
 bool viewer_command(Viewer *viewer, ClientMessage message)
 {
     const char *obstacle = viewer_obstacle(viewer);
-    if (obstacle)
+    if (obstacle) {
         viewer_remark(viewer, "%s", obstacle);
-    else
-        connection_send(viewer->live.connection, &message);
-    return !obstacle;
+        return false;
+    }
+    connection_send(viewer->live.connection, &message);
+    connection_status(viewer->live.connection, &viewer->live.status);
+    return true;
 }
 
 bool viewer_take_hold(Viewer *viewer)
@@ -161,5 +164,5 @@ Vec3 viewer_water_colour(const Viewer *viewer)
 {
     // No state has black water, so that marks the lack of one.
     Vec3 served = viewer->live.status.state.colour;
-    return served.x > 0 ? served : water_color_preset(viewer->colour).color;
+    return served.x > 0 ? served : viewer->colour;
 }

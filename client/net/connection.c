@@ -248,6 +248,9 @@ static size_t on_next_text(void *context, char *text, size_t capacity)
         message.target.sequence = ++session->sent;
         session->sent_at[session->sent % POSES_IN_FLIGHT] = now;
     }
+    // A pose that waits out a pause says nothing of the latency.
+    if (connection->status.state.paused)
+        session->timed = session->sent;
     pthread_mutex_unlock(&connection->lock);
     return found ? client_message_encode(&message, text, capacity) : 0;
 }
@@ -309,6 +312,39 @@ double connection_latency_percentile(Connection *connection, double fraction)
     return seconds;
 }
 
+// So that the next key press builds on this one, however long the server takes to answer.
+static void anticipate(ServerState *state, const ClientMessage *message)
+{
+    switch (message->type) {
+    case CLIENT_PAUSE:
+        state->paused = message->paused;
+        break;
+    case CLIENT_STEP:
+        state->paused = true;
+        break;
+    case CLIENT_SPEED:
+        state->speed = message->value;
+        break;
+    case CLIENT_FILL:
+        state->fill = message->value;
+        break;
+    case CLIENT_GRAVITY:
+        state->gravity = message->value;
+        break;
+    case CLIENT_COLOUR:
+        state->colour = message->colour;
+        break;
+    case CLIENT_CONTAINER:
+        memcpy(state->loading, message->name, NAME_SIZE);
+        break;
+    case CLIENT_MOTION:
+        memcpy(state->motion, message->name, NAME_SIZE);
+        break;
+    default:
+        break;
+    }
+}
+
 void connection_send(Connection *connection, const ClientMessage *message)
 {
     Session *session = &connection->session;
@@ -319,8 +355,10 @@ void connection_send(Connection *connection, const ClientMessage *message)
     if (message->type == CLIENT_POSE && session->outbox_count > 0 &&
         session->outbox[session->outbox_count - 1].type == CLIENT_POSE)
         session->outbox_count--;
-    if (may_send(connection) && session->outbox_count < OUTBOX_SIZE)
+    if (may_send(connection) && session->outbox_count < OUTBOX_SIZE) {
         session->outbox[session->outbox_count++] = *message;
+        anticipate(&connection->status.state, message);
+    }
     pthread_mutex_unlock(&connection->lock);
     link_wake(connection->link);
 }

@@ -47,7 +47,8 @@ Inbox *connection_inbox(Connection *connection);
 // Over the whole run, s: of the poses if there were any, else of the round trips. NaN with neither.
 double connection_latency_percentile(Connection *connection, double fraction);
 
-// Sends a command, unless offline or only watching. Poses get their sequence numbers here.
+// Sends a command, unless offline or only watching. The status shows its effect until the server's
+// next state. Poses get their sequence numbers here.
 void connection_send(Connection *connection, const ClientMessage *message);
 
 // Sends the script's poses, at the server's pace however slowly this end draws, until called with

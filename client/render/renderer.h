@@ -73,8 +73,8 @@ typedef struct WaterColor {
     Vec3 color; // for Materials.water_color
 } WaterColor;
 
-// Colours to offer a user, repeating for ever. Number 0 is the default.
-WaterColor water_color_preset(unsigned number);
+// The next of the colours to offer a user. After the last, or any other, comes the default.
+WaterColor water_color_after(Vec3 color);
 
 Renderer *renderer_create(const Environment *environment, Error *error);
 void renderer_destroy(Renderer *renderer);

@@ -141,6 +141,23 @@ def test_a_broken_stream_is_dropped_and_tried_again(mock, session, view, data, c
     assert viewer.stop()["reconnects"] == 1
 
 
+def test_a_pause_does_not_count_as_latency(mock, session, view):
+    _, state, _, frame = session
+    viewer = view(mock.url, *UNTIL_STOPPED, "--motion", "shake")
+    mock.accept()
+    for message in session:
+        mock.send(message)
+    while (pose := mock.receive())["type"] != "pose":
+        pass
+    mock.send(state | {"paused": True})
+    mock.send(frame)
+    mock.wait_for_ack(3)
+    for message in (state, {"type": "applied", "sequence": pose["sequence"]}, frame):
+        mock.send(message)
+    mock.wait_for_ack(4)
+    assert viewer.stop()["latency_p95_ms"] is None
+
+
 def test_the_path_is_kept_and_the_token_stays_out_of_the_request(mock, view):
     view(mock.url + "/lab/slosh/", "--no-window", "--token", "the-secret", "--watch")
     request = mock.accept()

@@ -116,6 +116,24 @@ def test_every_viewer_sees_what_the_keys_change(serve, open_window, desktop):
     assert press("c", "loading") in witness.welcome["containers"]
 
 
+def test_a_key_builds_on_what_was_last_set_by_anyone(serve, open_window, desktop):
+    server = serve()
+    other = server.join()
+    other.send("colour", value=[0.9, 0.97, 0.99])  # "clear", which comes before "blue"
+    other.expect("state", colour=pytest.approx([0.9, 0.97, 0.99]))
+    viewer = open_window(server.url)
+    server.process.send_signal(signal.SIGSTOP)  # as on a slow link
+    try:
+        for keys in ("s g", "s g w"):
+            desktop.do(f"key {keys}")
+            desktop.screenshot(viewer)
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+    state = server.join().until(lambda m: isinstance(m, dict) and m.get("colour", [1])[0] < 0.5)
+    assert state["colour"] == pytest.approx([0.02, 0.25, 0.85])
+    assert (state["speed"], state["gravity"]) == pytest.approx((0.25, 1.62))
+
+
 def test_the_window_needs_no_server_to_answer_the_hand(serve, open_window, desktop):
     server = serve()
     viewer = open_window(server.url)
