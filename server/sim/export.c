@@ -8,6 +8,7 @@
 
 #include "common/log.h"
 #include "server/sim/mesh_files.h"
+#include "server/sim/paths.h"
 
 #define NUMBERED "%s_%05d.%s"
 
@@ -22,10 +23,15 @@ typedef struct Path {
     char text[PATH_MAX];
 } Path;
 
-static Path path_of(const Export *export, const char *stem, const char *extension)
+typedef enum FixedFile { CONTAINER, DESCRIPTION, POSES, SERIES, FIXED_FILES } FixedFile;
+
+static Path path_of(const ExportConfig *config, FixedFile file)
 {
+    static const char *const names[] = {"container.", "export.json", "poses.csv",
+                                        "particles.vtk.series"};
     Path path;
-    snprintf(path.text, sizeof path.text, "%s/%s.%s", export->config->folder, stem, extension);
+    snprintf(path.text, sizeof path.text, "%s/%s%s", config->folder, names[file],
+             file == CONTAINER ? formats[config->format].extension : "");
     return path;
 }
 
@@ -37,9 +43,17 @@ static Path path_of_frame(const Export *export, const char *stem, int frame, con
     return path;
 }
 
-// As mkdir -p.
-static bool make_folder(const char *folder, Error *error)
+bool export_would_overwrite(const ExportConfig *config, const char *path)
 {
+    for (FixedFile file = CONTAINER; file < FIXED_FILES; file++)
+        if (paths_clash(path_of(config, file).text, path))
+            return true;
+    return false;
+}
+
+bool export_make_folder(const ExportConfig *config, Error *error)
+{
+    const char *folder = config->folder;
     if (strlen(folder) + LONGEST_NAME > PATH_MAX)
         return error_set(error, "the export folder's name is too long");
     Path path;
@@ -84,7 +98,7 @@ static bool open_series(Export *export, const Engine *engine, Error *error)
     export->particles = malloc((size_t)engine_info(engine).particles * sizeof *export->particles);
     if (!export->particles)
         return error_set(error, "too little memory to export the particles");
-    return open_rows(&export->series, path_of(export, "particles", "vtk.series"),
+    return open_rows(&export->series, path_of(export->config, SERIES),
                      "{\"file-series-version\": \"1.0\", \"files\": [", "]}\n", error);
 }
 
@@ -93,13 +107,11 @@ bool export_open(Export *export, const ExportConfig *config, const Engine *engin
     export->config = config;
     PlacedMesh container = {{.pose = pose_identity()}, &engine_container(engine)->mesh};
     Description description = {config, engine};
-    return make_folder(config->folder, error) &&
-           write_whole_file(path_of(export, "container", formats[config->format].extension).text,
-                            formats[config->format].write, &container, error) &&
-           write_whole_file(path_of(export, "export", "json").text, write_description, &description,
+    return write_whole_file(path_of(config, CONTAINER).text, formats[config->format].write,
+                            &container, error) &&
+           write_whole_file(path_of(config, DESCRIPTION).text, write_description, &description,
                             error) &&
-           open_rows(&export->poses, path_of(export, "poses", "csv"), "t,x,y,z,rx,ry,rz", "",
-                     error) &&
+           open_rows(&export->poses, path_of(config, POSES), "t,x,y,z,rx,ry,rz", "", error) &&
            (!config->particles || open_series(export, engine, error));
 }
 
@@ -182,6 +194,7 @@ bool export_close(Export *export, Error *error)
     if (export->frames > 0) {
         warn_of_leftovers(export, "water", formats[export->config->format].extension);
         warn_of_leftovers(export, "particles", "vtk");
+        warn_of_leftovers(export, "spray", "ply");
     }
     free(export->particles);
     bool poses_closed = row_file_close(&export->poses, error);

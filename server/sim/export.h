@@ -29,7 +29,13 @@ typedef struct WaterPicture {
     int droplet_count;
 } WaterPicture;
 
-// Makes the folder, and writes what does not change. Close it even if this fails.
+// Whether `path` leads to one of the export's files that have no number.
+bool export_would_overwrite(const ExportConfig *config, const char *path);
+
+// As mkdir -p.
+bool export_make_folder(const ExportConfig *config, Error *error);
+
+// Writes what does not change. Close it even if this fails.
 bool export_open(Export *export, const ExportConfig *config, const Engine *engine, Error *error);
 bool export_frame(Export *export, Engine *engine, const WaterPicture *water, Error *error);
 bool export_close(Export *export, Error *error);

@@ -1,11 +1,10 @@
 // slosh-sim: the server's engine with no network, as fast as it goes.
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
 #include "common/clock.h"
 #include "common/interrupt.h"
 #include "common/log.h"
+#include "common/script.h"
 #include "server/sim/progress.h"
 #include "server/sim/results.h"
 #include "server/sim/summary.h"
@@ -44,24 +43,24 @@ static const Option options[] = {
     {0},
 };
 
-static bool is_same_file(const char *a, const char *b)
+static bool spares_input(const ResultsConfig *results, const char *path, Error *error)
 {
-    struct stat first, second;
-    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    return !results_would_overwrite(results, path) ||
+           error_set(error, "%s is an input, and would be overwritten", path);
 }
 
-static bool spares_inputs(const Scene *scene, const char *output, Error *error)
+static bool spares_inputs(const ResultsConfig *results, const Scene *scene, Error *error)
 {
-    bool clash = is_same_file(output, scene->container) || is_same_file(output, scene->motion);
-    for (int i = 0; i < scene->obstacles.count; i++)
-        clash |= is_same_file(output, scene->obstacles.items[i]);
-    return !clash || error_set(error, "%s is an input, and would be overwritten", output);
+    bool spared =
+        (shape_is_built_in(scene->container) || spares_input(results, scene->container, error)) &&
+        (script_is_built_in(scene->motion) || spares_input(results, scene->motion, error));
+    for (int i = 0; spared && i < scene->obstacles.count; i++)
+        spared = spares_input(results, scene->obstacles.items[i], error);
+    return spared;
 }
 
 static bool check_config(const Config *config, Error *error)
 {
-    const TableConfig *table = &config->results.table;
     const ExportConfig *export = &config->results.export;
     const char *recording = config->results.recording;
     if (!export->folder && (export->format || export->particles || export->spray || export->world))
@@ -70,11 +69,9 @@ static bool check_config(const Config *config, Error *error)
         return error_set(error, "--record needs the surface: leave out --no-surface");
     if (config->no_surface && export->folder && (!export->particles || export->spray))
         return error_set(error, "with --no-surface, only --export-particles can be exported");
-    if (table->path && recording && strcmp(table->path, recording) == 0)
-        return error_set(error, "--csv and --record name the same file");
     return engine_check_scene(&config->scene, error) &&
-           spares_inputs(&config->scene, table->path, error) &&
-           spares_inputs(&config->scene, recording, error);
+           results_check_apart(&config->results, error) &&
+           spares_inputs(&config->results, &config->scene, error);
 }
 
 static void give_advice(const Config *config)

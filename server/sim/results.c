@@ -1,11 +1,13 @@
 #include "server/sim/results.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/lattice_mesh.h"
 #include "protocol/container_message.h"
 #include "protocol/frame.h"
 #include "protocol/recording.h"
+#include "server/sim/paths.h"
 
 struct Results {
     const ResultsConfig *config;
@@ -20,6 +22,32 @@ struct Results {
     Frame frame;
     Mesh mesh;
 };
+
+// NULL if there is none, or it goes to standard output.
+static const char *table_file(const ResultsConfig *config)
+{
+    return config->table.path && strcmp(config->table.path, "-") != 0 ? config->table.path : NULL;
+}
+
+bool results_would_overwrite(const ResultsConfig *config, const char *path)
+{
+    const char *table = table_file(config);
+    return (table && paths_clash(table, path)) ||
+           (config->recording && paths_clash(config->recording, path)) ||
+           (config->export.folder && export_would_overwrite(&config->export, path));
+}
+
+bool results_check_apart(const ResultsConfig *config, Error *error)
+{
+    const char *table = table_file(config), *recording = config->recording;
+    ResultsConfig others = *config;
+    others.table.path = NULL;
+    if (table && results_would_overwrite(&others, table))
+        return error_set(error, "--csv %s is another output's file too", table);
+    others.recording = NULL;
+    return !recording || !results_would_overwrite(&others, recording) ||
+           error_set(error, "--record %s is another output's file too", recording);
+}
 
 Results *results_create(const ResultsConfig *config, Error *error)
 {
@@ -58,8 +86,12 @@ bool results_open(Results *results, const Engine *engine, Error *error)
     const ResultsConfig *config = results->config;
     EngineBytes container = engine_container_message(engine);
     bool wants_mesh = container.size > 0 && (config->table.path || config->export.folder);
-    // The export comes first, since the other files may be meant for its folder.
+    const char *table = table_file(config);
+    // The export's folder comes first, since the other files may be meant for it.
     return table_check_probes(&config->table, engine, error) &&
+           (!config->export.folder || export_make_folder(&config->export, error)) &&
+           (!table || path_check_writable(table, error)) &&
+           (!config->recording || path_check_writable(config->recording, error)) &&
            (!config->export.folder ||
             export_open(&results->export, &config->export, engine, error)) &&
            (!config->table.path || table_open(&results->table, &config->table, error)) &&

@@ -12,12 +12,19 @@ typedef struct ResultsConfig {
 
 typedef struct Results Results;
 
+// Whether `path` leads to the CSV, the recording, or a file that every export of this kind has.
+bool results_would_overwrite(const ResultsConfig *config, const char *path);
+
+// Fails if two of those are one file.
+bool results_check_apart(const ResultsConfig *config, Error *error);
+
 // Touches no file yet. On failure fills `error` and returns NULL.
 Results *results_create(const ResultsConfig *config, Error *error);
 
 // The engine's sink, with the results as its context.
 FrameSink results_receive;
 
+// Overwrites nothing unless every path can be written.
 bool results_open(Results *results, const Engine *engine, Error *error);
 
 // Writes what the engine's latest frame adds.

@@ -99,6 +99,10 @@ def test_a_block_cut_by_the_walls_still_gets_its_particles(sim):
         ("--no-surface --record out.slosh", 2, "--record"),
         ("--export-particles", 2, "--export"),
         ("--motion kept.csv", 2, "overwritten"),
+        ("--motion new/poses.csv --export ./new/", 2, "overwritten"),
+        ("--obstacle container.obj --export . --export-format obj", 2, "overwritten"),
+        ("--record ./kept.csv", 2, "another output"),
+        ("--record new/export.json --export new", 2, "another output"),
         ("--depth 0.5", 1, "0.4 m high"),
         ("--litres 40", 1, "holds 32"),
         ("--block 0.2x0.2x0.2", 1, "does not fit"),
@@ -108,6 +112,8 @@ def test_a_block_cut_by_the_walls_still_gets_its_particles(sim):
         ("--container missing.stl", 1, "missing.stl"),
         ("--motion missing.csv", 1, "missing.csv"),
         ("--csv no/such/folder.csv", 1, "no/such/folder.csv"),
+        ("--record no/folder.slosh", 1, "no/folder.slosh: No such file"),
+        ("--record .", 1, "Is a directory"),
     ],
 )
 def test_a_mistake_gets_one_line_and_costs_no_file(sim, tmp_path, flags, status, cause):
@@ -115,17 +121,17 @@ def test_a_mistake_gets_one_line_and_costs_no_file(sim, tmp_path, flags, status,
     done = sim(f"--csv kept.csv {flags}", status)
     errors = [line for line in done.stderr.splitlines() if line.startswith("error: ")]
     assert len(errors) == 1 and cause in errors[0] and done.stdout == ""
-    assert len(done.stderr.splitlines()) == 1 or flags.startswith(("--probe", "--csv"))
+    assert len(done.stderr.splitlines()) == 1 or flags.startswith(("--probe", "--csv", "--record"))
     assert (tmp_path / "kept.csv").read_text() == "t,x\n0,0\n1,0\n"
 
 
 @pytest.mark.parametrize("extension", ["ply", "obj"])
 def test_an_outside_reader_opens_the_export(sim, tmp_path, extension):
     sim(
-        f"--motion roll:10,2 --duration 0.3 --rate 10 --csv out.csv --export a/b "
+        f"--motion roll:10,2 --duration 0.3 --rate 10 --csv a/out.csv --export a/b "
         f"--export-format {extension} --export-particles --export-spray"
     )
-    folder, table = tmp_path / "a" / "b", read_table(tmp_path / "out.csv")
+    folder, table = tmp_path / "a" / "b", read_table(tmp_path / "a" / "out.csv")
     container = meshio.read(folder / f"container.{extension}")
     assert enclosed_volume(container) == pytest.approx(0.032, rel=1e-4)
     meshes = [meshio.read(path) for path in sorted(folder.glob(f"water_*.{extension}"))]
