@@ -78,8 +78,10 @@ void tank_close(Tank *tank)
 Run tank_run(Tank *tank, FrameMotion motion, float seconds)
 {
     Run run = {0};
-    for (float left = seconds; left > 0; run.steps++) {
-        float dt = left / ceilf(left / fluid_step_limit(tank->fluid)), share = dt / seconds;
+    // In floats, hundreds of like steps round the same way, and miss the time by microseconds.
+    for (double left = seconds; left > 0; run.steps++) {
+        double steps_left = ceil(left / fluid_step_limit(tank->fluid));
+        float dt = (float)(left / steps_left), share = dt / seconds;
         StepStats stats;
         Error error;
         if (!fluid_step(tank->fluid, &motion, dt, &stats, &error))
@@ -88,7 +90,7 @@ Run tank_run(Tank *tank, FrameMotion motion, float seconds)
         run.torque = vec3_add_scaled(run.torque, stats.torque, share);
         run.compression += stats.compression * share;
         run.most_iterations = max_i(run.most_iterations, stats.density_iterations);
-        left -= dt;
+        left = steps_left > 1 ? left - dt : 0;
     }
     return run;
 }
