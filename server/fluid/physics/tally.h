@@ -8,10 +8,11 @@
 
 typedef long long Tally;
 
-// Terms are in spacings and steps, so they are near one at any scale.
+// Terms are in spacings and steps, so they are near one at any scale. Cutting them short
+// in place of rounding would lose some of the force in every step.
 PORTABLE Tally tally(float term)
 {
-    return (Tally)(clamp_f(term, -4096, 4096) * 0x1p28f);
+    return llrintf(clamp_f(term, -4096, 4096) * 0x1p28f);
 }
 
 PORTABLE float tally_value(Tally sum)
