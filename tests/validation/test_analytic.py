@@ -29,9 +29,13 @@ def test_a_known_wave_is_measured_truly(period, left):
 
 
 def test_a_box_sloshes_as_theory_says(simulator):
-    """The wave is two-dimensional, so a thin slice has a fine spacing at little cost."""
+    """The wave is two-dimensional, so a thin slice has a fine spacing at little cost.
+
+    The faces of the slice stand for more water, not for walls, so they must not drag on it.
+    """
     thin = replace(analytic.BOX, container="box:1.73x1x0.1")
-    assert_holds(analytic.free_wave(replace(simulator, particles=7000), thin))
+    slipping = replace(simulator, particles=7000, flags=[*simulator.flags, "--wall-friction", "0"])
+    assert_holds(analytic.free_wave(slipping, thin))
 
 
 def test_a_cylinder_sloshes_as_theory_says(simulator):
