@@ -52,11 +52,6 @@ PORTABLE size_t lattice_word(const Grid *grid, int x, int y, int z)
     return (size_t)(z * grid->size[1] + y) * (size_t)lattice_row_words(grid) + (size_t)(x >> 6);
 }
 
-PORTABLE bool lattice_bit(const Grid *grid, const uint64_t *bits, int x, int y, int z)
-{
-    return bits[lattice_word(grid, x, y, z)] >> (x & 63) & 1;
-}
-
 // The crossing of an edge from a field's values at its ends, of which only one is positive.
 PORTABLE uint8_t lattice_quantize(float low_end, float high_end)
 {
